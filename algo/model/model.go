@@ -1,0 +1,70 @@
+// Package model is a scenario with its names resolved to indexes and its defaults filled in.
+// The engine, the bounds and the pictures all read it, and none of them changes it.
+package model
+
+// Indexes into a model's lists.
+type (
+	NodeID   int32
+	ObjectID int32
+	TaskID   int32
+	JobID    int32
+)
+
+// None stands for no node, object, task or job.
+const None = -1
+
+// Model is a checked scenario. Sizes are bytes, rates bytes a second and times seconds.
+type Model struct {
+	Topology
+	Seed    uint64
+	Objects []Object
+	// Tasks holds the listed tasks in order, then each job's reduces.
+	Tasks []Task
+	// Jobs holds the listed jobs, then those that tasks only name. Tasks that name no job share a
+	// last one, whose name is empty.
+	Jobs     []Job
+	Failures []Failure
+
+	RepairAfter   float64 // +Inf without repair
+	Load          Load
+	EstimateError float64
+}
+
+// Object is a piece of input data.
+type Object struct {
+	Name  string
+	Size  int64
+	At    []NodeID // hosts and sites, each once; empty for data that is already lost
+	File  string
+	Needs int32 // how many of At must be up for it to be read: 1 unless it is erasure-coded
+}
+
+// Task is a listed task or a reduce.
+type Task struct {
+	Name   string
+	Work   float64
+	Inputs []ObjectID // each once
+	Output int64
+	Job    JobID
+	Host   NodeID // the hand-made placement, or None
+	Reduce bool
+}
+
+// Job is a set of tasks that arrive together.
+type Job struct {
+	Name    string
+	Arrival float64
+	Maps    []TaskID // its listed tasks, in order
+	Reduces []TaskID
+}
+
+// Failure is one spell in which a node is down.
+type Failure struct {
+	Node      NodeID
+	At, Until float64 // Until is +Inf for never
+}
+
+// Load is the background load; a zero Period means none.
+type Load struct {
+	Period, Min, Max float64
+}

@@ -1,0 +1,163 @@
+package model
+
+import "math"
+
+// Kind is a node's level in the tree.
+type Kind uint8
+
+// The levels, from the top.
+const (
+	Site Kind = iota
+	Rack
+	Host
+)
+
+// Topology is the tree of sites, racks and hosts. The core, which limits nothing, is not a node.
+type Topology struct {
+	Nodes               []Node // as listed
+	Sites, Racks, Hosts []NodeID
+}
+
+// Node is a site, a rack or a host. Bandwidth, Disk and Storage are +Inf when unlimited.
+type Node struct {
+	Name   string
+	Kind   Kind
+	Parent NodeID // None under the core
+	// Site and Rack are the node itself or its ancestor of that kind, else None.
+	Site, Rack NodeID
+	Depth      int32    // links to the core: 1 to 3
+	Slots      int32    // 0 unless a host
+	Hosts      []NodeID // the hosts at or below it, as listed
+	Speed      float64
+	Bandwidth  float64
+	Latency    float64
+	Disk       float64
+	Storage    float64
+}
+
+// LinkID numbers the things that transfers share: three for each node.
+type LinkID int32
+
+// Direction tells a node's three links apart.
+type Direction int32
+
+// A node's links.
+const (
+	Up Direction = iota
+	Down
+	Disk
+	directions
+)
+
+// MaxRoute is the length of the longest route: a disk, three links up and three down.
+const MaxRoute = 7
+
+// Link returns one of a node's links.
+func Link(n NodeID, d Direction) LinkID { return LinkID(n)*LinkID(directions) + LinkID(d) }
+
+// Node returns the node that the link belongs to.
+func (l LinkID) Node() NodeID { return NodeID(l / LinkID(directions)) }
+
+// Direction returns which of its node's links this is.
+func (l LinkID) Direction() Direction { return Direction(l % LinkID(directions)) }
+
+// Capacities returns the bandwidth of every link, by LinkID.
+func (t *Topology) Capacities() []float64 {
+	capacity := make([]float64, 0, len(t.Nodes)*int(directions))
+	for i := range t.Nodes {
+		n := &t.Nodes[i]
+		capacity = append(capacity, n.Bandwidth, n.Bandwidth, n.Disk)
+	}
+	return capacity
+}
+
+// Route appends to buf the limited links that a transfer crosses, and returns them with the sum of
+// the latencies on the way.
+func (t *Topology) Route(buf []LinkID, from, to NodeID) (links []LinkID, latency float64) {
+	if t.Nodes[from].Disk <= math.MaxFloat64 {
+		buf = append(buf, Link(from, Disk))
+	}
+	for from != to {
+		var n *Node
+		var link LinkID
+		if t.depth(from) >= t.depth(to) {
+			n, link = &t.Nodes[from], Link(from, Up)
+			from = n.Parent
+		} else {
+			n, link = &t.Nodes[to], Link(to, Down)
+			to = n.Parent
+		}
+		latency += n.Latency
+		if n.Bandwidth <= math.MaxFloat64 {
+			buf = append(buf, link)
+		}
+	}
+	return buf, latency
+}
+
+// Ancestor returns the lowest node that is at or above both a and b, or None for the core.
+func (t *Topology) Ancestor(a, b NodeID) NodeID {
+	for a != b {
+		if t.depth(a) >= t.depth(b) {
+			a = t.Nodes[a].Parent
+		} else {
+			b = t.Nodes[b].Parent
+		}
+	}
+	return a
+}
+
+// Distance returns the number of links between two nodes, limited or not.
+func (t *Topology) Distance(a, b NodeID) int32 {
+	return t.depth(a) + t.depth(b) - 2*t.depth(t.Ancestor(a, b))
+}
+
+// Within reports whether n is at or below top.
+func (t *Topology) Within(n, top NodeID) bool {
+	return n == top || t.Nodes[n].Rack == top || t.Nodes[n].Site == top
+}
+
+// Place returns the node at which a host keeps its data: its site, or without one the host itself.
+func (t *Topology) Place(n NodeID) NodeID {
+	if site := t.Nodes[n].Site; site != None {
+		return site
+	}
+	return n
+}
+
+func (t *Topology) depth(n NodeID) int32 {
+	if n == None {
+		return 0
+	}
+	return t.Nodes[n].Depth
+}
+
+// Locality says how near to a host a copy is.
+type Locality uint8
+
+// The levels, nearest first. NoInput is for reduces and for tasks that read nothing.
+const (
+	NodeLocal Locality = iota
+	RackLocal
+	SiteLocal
+	Remote
+	NoInput
+)
+
+func (l Locality) String() string {
+	return [...]string{"node", "rack", "site", "remote", "none"}[l]
+}
+
+// Locality returns how near to host a copy at holder is.
+func (t *Topology) Locality(host, holder NodeID) Locality {
+	a, b := &t.Nodes[host], &t.Nodes[holder]
+	switch {
+	case host == holder:
+		return NodeLocal
+	case a.Rack != None && a.Rack == b.Rack:
+		return RackLocal
+	case a.Site != None && a.Site == b.Site:
+		return SiteLocal
+	}
+	return Remote
+}

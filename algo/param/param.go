@@ -1,0 +1,33 @@
+// Package param describes the named settings of generators, schedulers and solvers.
+// Forms, help texts and the axes of experiments are all built from these descriptions.
+package param
+
+// Kind says how a value is written.
+type Kind string
+
+// The kinds of value.
+const (
+	Int     Kind = "int"
+	Number  Kind = "number"
+	Bool    Kind = "bool"
+	Choice  Kind = "choice"
+	Bytes   Kind = "bytes"
+	Rate    Kind = "rate"
+	Seconds Kind = "seconds"
+)
+
+// Spec describes one setting.
+type Spec struct {
+	Key     string `json:"key"`
+	Label   string `json:"label"`
+	Help    string `json:"help"`
+	Kind    Kind   `json:"kind"`
+	Default string `json:"default"`
+	// Min and Max bound a numeric value, in plain units. A zero Max means no upper bound.
+	Min     float64  `json:"min"`
+	Max     float64  `json:"max"`
+	Choices []string `json:"choices,omitempty"`
+}
+
+// Settings holds values by key, as typed: "64MiB", "0.05", "true".
+type Settings map[string]string

@@ -1,0 +1,21 @@
+// Package progress lets the caller of long work watch it, pause it and stop it.
+package progress
+
+// Step says how far a piece of work has come. Total is 0 when it is not known.
+type Step struct {
+	Stage string `json:"stage"`
+	Done  int64  `json:"done"`
+	Total int64  `json:"total"`
+}
+
+// Hook is called every few milliseconds' worth of steps. It may block, which is how a worker yields
+// to its event loop. An error stops the work, which returns that error.
+type Hook func(Step) error
+
+// Report calls the hook, if there is one.
+func (h Hook) Report(stage string, done, total int) error {
+	if h == nil {
+		return nil
+	}
+	return h(Step{Stage: stage, Done: int64(done), Total: int64(total)})
+}

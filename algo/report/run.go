@@ -1,0 +1,143 @@
+// Package report holds the answers of package algo, as the command line prints them and the page shows
+// them. It has types only, so the page can read answers without linking what computes them.
+package report
+
+import "localitylab/algo/param"
+
+// Run is the result of one scheduler on one scenario. Sizes are bytes and times seconds.
+type Run struct {
+	Scheduler string         `json:"scheduler"`
+	Options   param.Settings `json:"options"`
+	Seed      uint64         `json:"seed"`
+
+	Complete   bool     `json:"complete"`
+	Makespan   *float64 `json:"makespan"` // null unless Complete
+	LowerBound float64  `json:"lowerBound"`
+	Bounds     []Bound  `json:"bounds"` // largest first: the first is LowerBound
+	Metrics
+	// Notes say what was assumed, such as a default topology.
+	Notes []string `json:"notes"`
+
+	Elapsed   *float64   `json:"elapsed,omitzero"`
+	Attempts  []Attempt  `json:"attempts,omitzero"`
+	Transfers []Transfer `json:"transfers,omitzero"`
+}
+
+// Bound is one argument that no scheduler can finish sooner than Value.
+type Bound struct {
+	Name    string  `json:"name"`
+	Value   float64 `json:"value"`
+	Because string  `json:"because"`
+}
+
+// Metrics are what the engine counts during a run.
+type Metrics struct {
+	BytesMoved  float64   `json:"bytesMoved"`
+	CoreBytes   CoreBytes `json:"coreBytes"`
+	Locality    Locality  `json:"locality"`
+	Reduces     int       `json:"reduces"`     // winning reduces, which Locality leaves out
+	NoInput     int       `json:"noInput"`     // winning attempts that read nothing, likewise
+	Utilisation float64   `json:"utilisation"` // the share of all slot time that attempts held
+	// WastedWork is the work, in seconds at speed 1, of attempts that were killed, failed or lost.
+	WastedWork float64 `json:"wastedWork"`
+	// WastedBytes were carried by transfers that were cut short, or read by attempts that did not win.
+	WastedBytes float64  `json:"wastedBytes"`
+	Outcomes    Outcomes `json:"outcomes"`
+	Counters    Counters `json:"counters"`
+	Jobs        []Job    `json:"jobs"` // the named ones
+
+	// Unfinished and LostData name the tasks that a run could not finish and the data they lacked.
+	Unfinished []string `json:"unfinished"`
+	LostData   []string `json:"lostData"`
+	// Stalled says in a sentence why the run could not finish.
+	Stalled string `json:"stalled,omitempty"`
+}
+
+// Locality counts winning attempts by how far their farthest input was when they started.
+type Locality struct {
+	Node   int `json:"node"`
+	Rack   int `json:"rack"`
+	Site   int `json:"site"`
+	Remote int `json:"remote"`
+}
+
+// CoreBytes crossed the core switch.
+type CoreBytes struct {
+	Input   float64 `json:"input"`
+	Shuffle float64 `json:"shuffle"`
+	Repair  float64 `json:"repair"`
+}
+
+// Outcomes counts attempts by how they ended.
+type Outcomes struct {
+	Done   int `json:"done"`
+	Killed int `json:"killed"`
+	Failed int `json:"failed"`
+	Lost   int `json:"lost"`
+}
+
+// Counters are Hadoop's job counters, which count every attempt at a map.
+type Counters struct {
+	DataLocal  int `json:"DATA_LOCAL_MAPS"`
+	RackLocal  int `json:"RACK_LOCAL_MAPS"`
+	OtherLocal int `json:"OTHER_LOCAL_MAPS"`
+}
+
+// Job is when a job arrived and when its last task ended.
+type Job struct {
+	ID      string   `json:"id"`
+	Arrival float64  `json:"arrival"`
+	End     *float64 `json:"end"` // null if it never ended
+}
+
+// Attempt is one go at a task.
+type Attempt struct {
+	Task     string   `json:"task"`
+	Host     string   `json:"host"`
+	Start    float64  `json:"start"`
+	Ready    *float64 `json:"ready"` // null if never reached
+	End      float64  `json:"end"`
+	Outcome  string   `json:"outcome"`
+	Locality string   `json:"locality"`
+	Reason   Reason   `json:"reason"`
+}
+
+// Reason is the rule behind a decision, its score and the best candidates that lost.
+type Reason struct {
+	Rule     string      `json:"rule"`
+	Score    float64     `json:"score"`
+	Rejected []Candidate `json:"rejected"`
+}
+
+// Candidate is a choice that a scheduler weighed.
+type Candidate struct {
+	Task  string  `json:"task"`
+	Node  string  `json:"node"`
+	Score float64 `json:"score"`
+}
+
+// Transfer is one movement of bytes. In a shuffle, Data names the reduce that it feeds.
+type Transfer struct {
+	Data     string  `json:"data"`
+	From     string  `json:"from"`
+	To       string  `json:"to"`
+	Start    float64 `json:"start"`
+	End      float64 `json:"end"`
+	Outcome  string  `json:"outcome"`
+	Prefetch bool    `json:"prefetch"`
+	Purpose  string  `json:"purpose"`
+	Bytes    float64 `json:"bytes"` // carried
+}
+
+// Scheduler describes an entry in the list of schedulers.
+type Scheduler struct {
+	Name    string `json:"name"`
+	Title   string `json:"title"`
+	Summary string `json:"summary"`
+	Source  string `json:"source"`
+	// Choices lists what is our own reading, where the source is silent or was not at hand.
+	Choices []string     `json:"choices"`
+	Options []param.Spec `json:"options"`
+	// Suits is "grid", "cluster" or "any": where a comparison includes it unasked. Empty is nowhere.
+	Suits string `json:"suits"`
+}

@@ -1,0 +1,126 @@
+// Package scenario is the document that users write, draw, save and share: its types, its JSON and
+// the checks on its values.
+package scenario
+
+import (
+	"localitylab/algo/param"
+	"localitylab/algo/units"
+)
+
+// Version is the format version that this release writes.
+const Version = 1
+
+// Scenario is a topology, a workload and the conditions they meet, or else a joint assignment problem.
+type Scenario struct {
+	Version     int    `json:"version"`
+	Name        string `json:"name,omitzero"`
+	Description string `json:"description,omitzero"`
+	Seed        uint64 `json:"seed"` // 1 when the file gives none
+
+	Topology *Recipe `json:"topology,omitzero"` // instead of Nodes
+	Nodes    []Node  `json:"nodes,omitempty"`
+
+	Workload *Recipe  `json:"workload,omitzero"` // instead of Data, Tasks and Jobs
+	Data     []Object `json:"data,omitempty"`
+	Tasks    []Task   `json:"tasks,omitempty"`
+	Jobs     []Job    `json:"jobs,omitempty"`
+
+	Failures []Failure `json:"failures,omitempty"`
+	Repair   *Repair   `json:"repair,omitzero"`
+	Load     *Load     `json:"load,omitzero"`
+	// EstimateError e makes each estimate of work the true work times a factor even in [1-e, 1+e].
+	EstimateError float64 `json:"estimateError,omitzero"`
+
+	// Scheduler and Options are the choice that the scenario opens with.
+	Scheduler string         `json:"scheduler,omitzero"`
+	Options   param.Settings `json:"options,omitempty"`
+	// Script is Starlark source. It runs only under the scheduler "script", and only when asked.
+	Script string `json:"script,omitzero"`
+
+	Joint *Joint `json:"joint,omitzero"`
+}
+
+// Recipe is a generator and its parameters, written flat: {"generator": "grid", "sites": 4}.
+type Recipe struct {
+	Generator string
+	Settings  param.Settings
+}
+
+// Kind is a node's level in the tree.
+type Kind string
+
+// The levels, from the top.
+const (
+	Site Kind = "site"
+	Rack Kind = "rack"
+	Host Kind = "host"
+)
+
+// Node is a site, a rack or a host. A zero Bandwidth, Disk, Speed or Slots stands for an absent key.
+type Node struct {
+	ID        string        `json:"id"`
+	Kind      Kind          `json:"kind"`
+	Parent    string        `json:"parent,omitzero"`
+	Bandwidth units.Rate    `json:"bandwidth,omitzero"`
+	Latency   units.Seconds `json:"latency,omitzero"`
+	Disk      units.Rate    `json:"disk,omitzero"`
+	Storage   *units.Bytes  `json:"storage,omitzero"` // nil is unlimited
+	Speed     float64       `json:"speed,omitzero"`
+	Slots     int           `json:"slots,omitzero"`
+}
+
+// Object is a piece of input data: a file on a grid, a block on HDFS.
+type Object struct {
+	ID   string      `json:"id"`
+	Size units.Bytes `json:"size"`
+	At   []string    `json:"at"`
+	File string      `json:"file,omitzero"` // the path of the file that this is a block of
+	// Needs above 1 marks an erasure-coded block: At holds its pieces, and any Needs of them give it back.
+	Needs int `json:"needs,omitzero"`
+}
+
+// Task is an independent piece of work; in a job with reduces, a map.
+type Task struct {
+	ID     string        `json:"id"`
+	Work   units.Seconds `json:"work"` // at speed 1
+	Inputs []string      `json:"inputs,omitempty"`
+	Job    string        `json:"job,omitzero"`
+	Output units.Bytes   `json:"output,omitzero"`
+	Host   string        `json:"host,omitzero"` // read by the scheduler "fixed" alone
+}
+
+// Job groups tasks that arrive together, and adds reduces that read their output.
+type Job struct {
+	ID         string        `json:"id"`
+	Arrival    units.Seconds `json:"arrival,omitzero"`
+	Reduces    int           `json:"reduces,omitzero"`
+	ReduceWork units.Seconds `json:"reduceWork,omitzero"`
+}
+
+// Failure takes a node and all below it down.
+type Failure struct {
+	Node  string         `json:"node"`
+	At    units.Seconds  `json:"at"`
+	Until *units.Seconds `json:"until,omitzero"` // nil is never
+}
+
+// Repair makes HDFS copy again the blocks of a host that has been down for After.
+type Repair struct {
+	After units.Seconds `json:"after"` // 630 when the file gives none, as in Hadoop
+}
+
+// Load redraws the share of each host's speed that is available, evenly in [Min, Max], every Period.
+type Load struct {
+	Period units.Seconds `json:"period"`
+	Min    float64       `json:"min"` // above 0
+	Max    float64       `json:"max"` // at most 1, and 1 when the file gives none
+}
+
+// Joint is a problem of joint job and data assignment.
+type Joint struct {
+	Servers int     `json:"servers"`
+	Slots   int     `json:"slots"`
+	Degrees []int64 `json:"degrees,omitempty"`
+	Recipe  *Recipe `json:"recipe,omitzero"` // instead of Degrees
+	Cores   int     `json:"cores,omitzero"`  // jobs that a server runs at once; absent is 1
+}

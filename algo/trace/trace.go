@@ -1,0 +1,121 @@
+// Package trace is the record of a run: everything that happened, and why.
+// Pictures, explanations and exports are made from it and from the model alone.
+package trace
+
+import "localitylab/algo/model"
+
+// Trace lists attempts and transfers in the order in which they began.
+type Trace struct {
+	Attempts  []Attempt
+	Transfers []Transfer
+	Copies    []Copy
+	Groups    []Group
+	End       float64 // the makespan, or when the run could go no further
+}
+
+// Outcome says how an attempt or a transfer ended.
+type Outcome uint8
+
+// The outcomes. Lost is a map that finished on a host that failed while its output was still needed.
+const (
+	Done Outcome = iota
+	Killed
+	Failed
+	Lost
+)
+
+func (o Outcome) String() string { return [...]string{"done", "killed", "failed", "lost"}[o] }
+
+// Never is the Ready of an attempt that ended before its inputs were there.
+const Never = -1
+
+// Attempt is one go at a task on one slot.
+type Attempt struct {
+	Task              model.TaskID
+	Host              model.NodeID
+	Slot              int32 // from 0; attempts on one slot of a host never overlap
+	Start, Ready, End float64
+	Outcome           Outcome
+	Locality          model.Locality // at Start
+	Duplicate         bool           // another attempt at the task was running at Start
+	Reason            Reason
+}
+
+// Purpose says why a transfer was made.
+type Purpose uint8
+
+// The purposes. Stage, Prefetch and Repair leave a copy where they end.
+const (
+	Read Purpose = iota
+	Stage
+	Prefetch
+	Shuffle
+	Repair
+)
+
+func (p Purpose) String() string {
+	return [...]string{"read", "stage", "prefetch", "shuffle", "repair"}[p]
+}
+
+// Transfer is one movement of bytes. It waits for its route's latency, then shares the route's links.
+type Transfer struct {
+	Object   model.ObjectID // None in a shuffle
+	From, To model.NodeID
+	// Attempt indexes the attempt that first asked for it; None for prefetch and repair.
+	Attempt       int32
+	Start, End    float64
+	Size, Carried float64 // bytes; Carried is less than Size when it was cut short
+	Outcome       Outcome
+	Purpose       Purpose
+	Reason        *Reason // of a prefetch
+}
+
+// Copy is a spell in which a node held a copy that it did not start with.
+type Copy struct {
+	Object       model.ObjectID
+	At           model.NodeID
+	Since, Until float64 // Until is +Inf unless it was evicted
+}
+
+// Group is a list of tasks that a scheduler set aside for a node, such as SIL's list for a site.
+type Group struct {
+	At    model.NodeID
+	Time  float64
+	Tasks []model.TaskID
+}
+
+// Reason is why a scheduler decided as it did.
+type Reason struct {
+	Rule  *Rule
+	Score float64 // in the rule's unit
+	// Rejected holds the best candidates that lost, best first.
+	Rejected []Candidate
+}
+
+// Candidate is a choice that was weighed.
+type Candidate struct {
+	Task  model.TaskID
+	Node  model.NodeID // a host or a site
+	Score float64
+}
+
+// Rule is one of a scheduler's grounds for a decision.
+type Rule struct {
+	Name string
+	// Because ends the sentence "t1 ran on h2 because …". It may hold {task}, {host}, {rack}, {place}
+	// (the host's site, or the host), {job} and {score}; for a prefetch, {object}, {from} and {to}.
+	Because string
+	// Measure names the score, such as "affinity"; empty when the rule has none.
+	Measure string
+	Unit    Unit
+}
+
+// Unit is the unit of a score.
+type Unit uint8
+
+// The units.
+const (
+	Count Unit = iota
+	Bytes
+	Seconds
+)
