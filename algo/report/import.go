@@ -1,0 +1,59 @@
+package report
+
+// Import says what was made of some files.
+type Import struct {
+	Files []ImportedFile `json:"files"`
+	Notes []ImportNote   `json:"notes"`
+	// Stages lists the levels of an imported workflow, of which one was taken.
+	Stages []Stage `json:"stages"`
+}
+
+// ImportedFile is a file and the format that its content showed.
+type ImportedFile struct {
+	Name   string `json:"name"`
+	Format string `json:"format"` // "scenario" for our own
+	Title  string `json:"title"`
+}
+
+// NoteKind sorts the notes of an import.
+type NoteKind string
+
+// The kinds of note. A warning says that a result may mislead, and how to mend that.
+const (
+	NoteRead    NoteKind = "read"
+	NoteAssumed NoteKind = "assumed"
+	NoteLeftOut NoteKind = "left out"
+	NoteWarning NoteKind = "warning"
+)
+
+// ImportNote is one sentence of an import's report.
+type ImportNote struct {
+	Kind NoteKind `json:"kind"`
+	File string   `json:"file,omitzero"`
+	Line int      `json:"line,omitzero"` // the first line concerned
+	Text string   `json:"text"`
+}
+
+// Stage is a level of a workflow's graph: tasks that need only what earlier levels wrote.
+type Stage struct {
+	Number  int    `json:"number"` // from 1
+	Name    string `json:"name"`   // of its commonest program
+	Tasks   int    `json:"tasks"`
+	Objects int    `json:"objects"`
+	Bytes   int64  `json:"bytes"`
+	Chosen  bool   `json:"chosen"`
+}
+
+// Format describes an entry in the list of importers.
+type Format struct {
+	Name  string `json:"name"`
+	Title string `json:"title"`
+	// Source is the command or the program that makes such a file.
+	Source string `json:"source"`
+}
+
+// Template is a small table to fill in.
+type Template struct {
+	Name string `json:"name"`
+	CSV  string `json:"csv"`
+}
