@@ -27,7 +27,6 @@ type Spec struct {
 	Min     float64  `json:"min"`
 	Max     float64  `json:"max"`
 	Choices []string `json:"choices,omitempty"`
+	// Unlimited lets a numeric value be the word "unlimited".
+	Unlimited bool `json:"unlimited,omitempty"`
 }
-
-// Settings holds values by key, as typed: "64MiB", "0.05", "true".
-type Settings map[string]string

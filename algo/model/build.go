@@ -1,0 +1,153 @@
+package model
+
+import (
+	"fmt"
+	"math"
+
+	"localitylab/algo/fault"
+	"localitylab/algo/scenario"
+)
+
+// Build checks a scenario's values and references, and resolves them. Its recipes must have been
+// expanded. Listed nodes, objects, tasks and jobs keep their positions. A fault is a *scenario.Error with
+// a path. Time and memory are linear in the size of the lists.
+func Build(s *scenario.Scenario) (*Model, error) {
+	if err := s.Validate(); err != nil {
+		return nil, err
+	}
+	if s.Topology != nil || s.Workload != nil {
+		return nil, &fault.Error{Problem: "the scenario still has a recipe", Mend: "expand it first"}
+	}
+	m := &Model{Seed: s.Seed, RepairAfter: math.Inf(1), EstimateError: s.EstimateError}
+	if s.Repair != nil {
+		m.RepairAfter = float64(s.Repair.After)
+	}
+	if s.Load != nil {
+		m.Load = Load{Period: float64(s.Load.Period), Min: s.Load.Min, Max: s.Load.Max}
+	}
+	b := &builder{Model: m, from: s}
+	for _, step := range []func() error{b.addNodes, b.addObjects, b.addTasks, b.addJobs, b.addFailures} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	return m, nil
+}
+
+type builder struct {
+	*Model
+	from                  *scenario.Scenario
+	nodes, objects, tasks names
+}
+
+func (b *builder) addObjects() (err error) {
+	listed := b.from.Data
+	b.objects, err = newNames("data", "object", len(listed), func(i int) string { return listed[i].ID })
+	if err != nil {
+		return err
+	}
+	total := 0
+	for i := range listed {
+		total += len(listed[i].At)
+	}
+	holders := newSets[NodeID](total, len(b.Nodes))
+	b.Objects = make([]Object, len(listed))
+	for i := range listed {
+		o := &listed[i]
+		for k, name := range o.At {
+			at, found := b.nodes.index[name]
+			if !found || b.Nodes[at].Kind == Rack {
+				return b.wrongNode(fmt.Sprintf("data[%d].at[%d]", i, k), name, "a host or a site")
+			}
+			holders.add(NodeID(at))
+		}
+		b.Objects[i] = Object{Name: o.ID, Size: int64(o.Size), At: holders.finish(), File: o.File, Needs: int32(max(o.Needs, 1))}
+	}
+	return nil
+}
+
+func (b *builder) addTasks() (err error) {
+	listed := b.from.Tasks
+	b.tasks, err = newNames("tasks", "task", len(listed), func(i int) string { return listed[i].ID })
+	if err != nil {
+		return err
+	}
+	total, reduces := 0, 0
+	for i := range listed {
+		total += len(listed[i].Inputs)
+	}
+	for i := range b.from.Jobs {
+		reduces += b.from.Jobs[i].Reduces
+	}
+	inputs := newSets[ObjectID](total, len(b.Objects))
+	b.Tasks = make([]Task, len(listed), len(listed)+reduces)
+	for i := range listed {
+		t := &listed[i]
+		for k, name := range t.Inputs {
+			object, found := b.objects.index[name]
+			if !found {
+				return b.objects.unknown(fmt.Sprintf("tasks[%d].inputs[%d]", i, k), name)
+			}
+			inputs.add(ObjectID(object))
+		}
+		b.Tasks[i] = Task{Name: t.ID, Work: float64(t.Work), Inputs: inputs.finish(), Output: int64(t.Output), Host: None}
+		if t.Host != "" {
+			host, found := b.nodes.index[t.Host]
+			if !found || b.Nodes[host].Kind != Host {
+				return b.wrongNode(fmt.Sprintf("tasks[%d].host", i), t.Host, "a host")
+			}
+			b.Tasks[i].Host = NodeID(host)
+		}
+	}
+	return nil
+}
+
+func (b *builder) addFailures() error {
+	for i, f := range b.from.Failures {
+		node, found := b.nodes.index[f.Node]
+		if !found {
+			return b.nodes.unknown(fmt.Sprintf("failures[%d].node", i), f.Node)
+		}
+		until := math.Inf(1)
+		if f.Until != nil {
+			until = float64(*f.Until)
+		}
+		b.Failures = append(b.Failures, Failure{Node: NodeID(node), At: float64(f.At), Until: until})
+	}
+	return nil
+}
+
+// wrongNode returns the error for a name that is unknown, or of a kind that does not fit.
+func (b *builder) wrongNode(path, name, wanted string) error {
+	node, found := b.nodes.index[name]
+	if !found {
+		return b.nodes.unknown(path, name)
+	}
+	return &fault.Error{Path: path, Problem: fault.Quote(name) + " is a " + b.Nodes[node].Kind.String(), Mend: "name " + wanted}
+}
+
+// sets builds many small lists without repeats, one after another, in one array.
+type sets[T ~int32] struct {
+	rest     []T     // the list being built, with the room for all later ones
+	lastSeen []int32 // by member, the number of the last list that holds it
+	number   int32
+}
+
+func newSets[T ~int32](total, members int) *sets[T] {
+	return &sets[T]{rest: make([]T, 0, total), lastSeen: make([]int32, members), number: 1}
+}
+
+func (s *sets[T]) add(member T) {
+	if s.lastSeen[member] != s.number {
+		s.lastSeen[member] = s.number
+		s.rest = append(s.rest, member)
+	}
+}
+
+func (s *sets[T]) finish() []T {
+	n := len(s.rest)
+	list := s.rest[:n:n]
+	s.rest = s.rest[n:]
+	s.number++
+	return list
+}

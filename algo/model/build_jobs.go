@@ -1,0 +1,88 @@
+package model
+
+import (
+	"fmt"
+	"strconv"
+
+	"localitylab/algo/fault"
+)
+
+func (b *builder) addJobs() error {
+	listed := b.from.Jobs
+	jobs, err := newNames("jobs", "job", len(listed), func(i int) string { return listed[i].ID })
+	if err != nil {
+		return err
+	}
+	b.Jobs = make([]Job, len(listed))
+	for i, j := range listed {
+		b.Jobs[i] = Job{Name: j.ID, Arrival: float64(j.Arrival)}
+	}
+	var unnamed []TaskID
+	for i := range b.from.Tasks {
+		name := b.from.Tasks[i].Job
+		if name == "" {
+			unnamed = append(unnamed, TaskID(i))
+			continue
+		}
+		job, found := jobs.index[name]
+		if !found {
+			job = int32(len(b.Jobs))
+			jobs.index[name] = job
+			b.Jobs = append(b.Jobs, Job{Name: name})
+		}
+		b.Jobs[job].Maps = append(b.Jobs[job].Maps, TaskID(i))
+	}
+	if err := b.checkJobNames(); err != nil {
+		return err
+	}
+	if len(unnamed) > 0 {
+		b.Jobs = append(b.Jobs, Job{Maps: unnamed})
+	}
+	for i := range b.Jobs {
+		for _, t := range b.Jobs[i].Maps {
+			b.Tasks[t].Job = JobID(i)
+		}
+	}
+	return b.addReduces()
+}
+
+// checkJobNames catches a misspelt job. Tasks may name a job that is not listed, so the sign of a slip is
+// a listed job of a like name that has no tasks.
+func (b *builder) checkJobNames() error {
+	listed, unlisted := b.Jobs[:len(b.from.Jobs)], b.Jobs[len(b.from.Jobs):]
+	const examined = 100 // keeps the comparison of all pairs cheap
+	var idle []string
+	for i := range listed {
+		if len(listed[i].Maps) == 0 && len(idle) < examined {
+			idle = append(idle, listed[i].Name)
+		}
+	}
+	for _, job := range unlisted[:min(len(unlisted), examined)] {
+		if meant, ok := fault.Nearest(job.Name, idle); ok {
+			return &fault.Error{
+				Path:    fmt.Sprintf("tasks[%d].job", job.Maps[0]),
+				Problem: fmt.Sprintf("the job %s is not listed, and the listed %s has no tasks", fault.Quote(job.Name), fault.Quote(meant)),
+				Mend:    "correct the name, or list both",
+			}
+		}
+	}
+	return nil
+}
+
+func (b *builder) addReduces() error {
+	for i, j := range b.from.Jobs {
+		for r := range j.Reduces {
+			name := j.ID + "/r" + strconv.Itoa(r)
+			if clash, found := b.tasks.index[name]; found {
+				return &fault.Error{
+					Path:    fmt.Sprintf("tasks[%d].id", clash),
+					Problem: fault.Quote(name) + " is the name of a reduce of the job " + fault.Quote(j.ID),
+					Mend:    "give the task another",
+				}
+			}
+			b.Jobs[i].Reduces = append(b.Jobs[i].Reduces, TaskID(len(b.Tasks)))
+			b.Tasks = append(b.Tasks, Task{Name: name, Work: float64(j.ReduceWork), Job: JobID(i), Host: None, Reduce: true})
+		}
+	}
+	return nil
+}

@@ -1,0 +1,61 @@
+package param
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"localitylab/algo/fault"
+)
+
+// Settings holds values by key, as typed: "64MiB", "0.05", "true".
+type Settings map[string]string
+
+// Keys returns the keys in order.
+func (s Settings) Keys() []string { return slices.Sorted(maps.Keys(s)) }
+
+// MarshalJSON writes an object of strings with sorted keys, and never null.
+func (s Settings) MarshalJSON() ([]byte, error) {
+	if s == nil {
+		return []byte("{}"), nil
+	}
+	return json.Marshal(map[string]string(s))
+}
+
+// UnmarshalJSON reads an object of strings, numbers and booleans. A null value is left out.
+func (s *Settings) UnmarshalJSON(data []byte) error {
+	var raw map[string]json.RawMessage
+	if err := json.Unmarshal(data, &raw); err != nil {
+		return err
+	}
+	*s = make(Settings, len(raw))
+	for _, key := range slices.Sorted(maps.Keys(raw)) {
+		text := string(raw[key])
+		switch text[0] {
+		case 'n':
+			continue
+		case '{', '[':
+			return &fault.Error{Path: key, Problem: "a setting is one value", Mend: "write a number or a string"}
+		case '"':
+			if err := json.Unmarshal(raw[key], &text); err != nil {
+				return err
+			}
+		}
+		(*s)[key] = text
+	}
+	return nil
+}
+
+// ParsePairs reads settings written KEY=VALUE, as on a command line. The last of a key wins.
+func ParsePairs(pairs []string) (Settings, error) {
+	settings := Settings{}
+	for _, pair := range pairs {
+		key, value, found := strings.Cut(pair, "=")
+		if !found {
+			return nil, &fault.Error{Problem: fault.Quote(pair) + " has no value", Mend: "write KEY=VALUE"}
+		}
+		settings[strings.TrimSpace(key)] = value
+	}
+	return settings, nil
+}

@@ -1,0 +1,44 @@
+package units
+
+import (
+	"encoding/json"
+	"strconv"
+	"strings"
+)
+
+// MarshalJSON writes a round size with its unit, and any other as a plain number.
+func (b Bytes) MarshalJSON() ([]byte, error) { return marshal(b.String(), "B") }
+
+// MarshalJSON writes a round rate with its unit, and any other as a plain number.
+func (r Rate) MarshalJSON() ([]byte, error) { return marshal(r.String(), "B/s") }
+
+// UnmarshalJSON reads a number of bytes, or a string with a unit.
+func (b *Bytes) UnmarshalJSON(data []byte) error { return unmarshal(data, b, ParseBytes) }
+
+// UnmarshalJSON reads a number of bytes a second, or a string with a unit.
+func (r *Rate) UnmarshalJSON(data []byte) error { return unmarshal(data, r, ParseRate) }
+
+// UnmarshalJSON reads a number of seconds, or a string with a unit.
+func (s *Seconds) UnmarshalJSON(data []byte) error { return unmarshal(data, s, ParseSeconds) }
+
+func marshal(exact, plainUnit string) ([]byte, error) {
+	digits := strings.TrimSuffix(exact, plainUnit)
+	if last := digits[len(digits)-1]; last >= '0' && last <= '9' {
+		return []byte(digits), nil
+	}
+	return strconv.AppendQuote(nil, exact), nil
+}
+
+func unmarshal[T any](data []byte, into *T, parse func(string) (T, error)) (err error) {
+	text := string(data)
+	if text == "null" {
+		return nil
+	}
+	if strings.HasPrefix(text, `"`) {
+		if err := json.Unmarshal(data, &text); err != nil {
+			return err
+		}
+	}
+	*into, err = parse(text)
+	return err
+}
