@@ -1,0 +1,58 @@
+package maxmin
+
+import (
+	"localitylab/algo/internal/pq"
+	"localitylab/algo/model"
+)
+
+// solveAfresh finds every flow's bottleneck by progressive filling. Settling link by link is not proven
+// to end, and this is what bounds it.
+func (n *Network) solveAfresh() {
+	left := make([]float64, len(n.links))
+	unfixed := make([]int, len(n.links))
+	fixed := make([]bool, len(n.flows))
+	var shares pq.Heap
+	sharesAt := make(pq.Index, len(n.links))
+	for at := range n.links {
+		l := &n.links[at]
+		if len(l.flows) == 0 {
+			continue
+		}
+		if !l.awake {
+			n.wake(model.LinkID(at))
+		}
+		left[at], unfixed[at] = l.capacity, len(l.flows)
+		sharesAt.Set(&shares, int32(at), l.quota())
+	}
+
+	var bottlenecks []pq.Item
+	for len(shares) > 0 {
+		tightest := shares[0]
+		bottlenecks = append(bottlenecks, tightest)
+		for _, id := range n.links[tightest.ID].flows {
+			if fixed[id] {
+				continue
+			}
+			fixed[id] = true
+			n.move(id, model.LinkID(tightest.ID))
+			f := &n.flows[id]
+			for _, at := range f.route[:f.hops] {
+				left[at] -= tightest.Key
+				if unfixed[at]--; unfixed[at] == 0 {
+					sharesAt.Remove(&shares, int32(at))
+				} else {
+					sharesAt.Set(&shares, int32(at), left[at]/float64(unfixed[at]))
+				}
+			}
+		}
+	}
+	for _, b := range bottlenecks {
+		n.setRate(model.LinkID(b.ID), b.Key)
+	}
+
+	for at := range n.links {
+		n.links[at].dirty = false
+	}
+	clear(n.dirtyAt)
+	n.dirtyOwners, n.dirtyOthers = n.dirtyOwners[:0], n.dirtyOthers[:0]
+}
