@@ -1,0 +1,180 @@
+package plot
+
+import (
+	"math"
+	"strconv"
+
+	"localitylab/algo/units"
+)
+
+// Unit says how the values on an axis are written.
+type Unit uint8
+
+// The units. A Share runs from 0 to 1 and is written as a percentage.
+const (
+	Bare Unit = iota
+	Seconds
+	Bytes
+	Rate
+	Share
+	Ratio
+)
+
+// Format writes a value for a reader.
+func (u Unit) Format(v float64) string {
+	switch u {
+	case Seconds:
+		return units.FormatSeconds(v)
+	case Bytes:
+		return units.FormatBytes(v)
+	case Rate:
+		return units.FormatBytes(v) + "/s"
+	case Share:
+		return units.FormatPercent(v)
+	case Ratio:
+		return strconv.FormatFloat(v, 'f', 2, 64) + "×"
+	}
+	return units.FormatNumber(v)
+}
+
+// Axis describes one dimension of a chart.
+type Axis struct {
+	Label string
+	Unit  Unit
+	Log   bool // values of 0 or less are then left out
+	Zero  bool // a linear axis reaches 0 even if no value does
+	// Names, if given, label the values 0, 1, 2 and so on, in place of numbers.
+	Names []string
+}
+
+func (a Axis) format(v float64) string {
+	if i := int(v); float64(i) == v && i >= 0 && i < len(a.Names) {
+		return a.Names[i]
+	}
+	return a.Unit.Format(v)
+}
+
+// tick labels a tick. Ticks are round already, and rounding them again could make two alike.
+func (a Axis) tick(v float64) string {
+	if len(a.Names) > 0 || v == math.Trunc(v) {
+		return a.format(v)
+	}
+	switch a.Unit {
+	case Bare:
+		return units.Exact(v)
+	case Seconds:
+		return units.Exact(v) + " s"
+	case Ratio:
+		if hundredths := tidy(v * 100); hundredths != math.Trunc(hundredths) {
+			return units.Exact(v) + "×"
+		}
+	}
+	return a.format(v)
+}
+
+// shows reports whether a value has a place on the axis.
+func (a Axis) shows(v float64) bool {
+	return !math.IsNaN(v) && !math.IsInf(v, 0) && (!a.Log || v > 0)
+}
+
+// scale returns a scale that covers the values, with a little room around them.
+func (a Axis) scale(values []float64, from, to float64) Scale {
+	s := Scale{Min: math.Inf(1), Max: math.Inf(-1), From: from, To: to, Log: a.Log}
+	for _, v := range values {
+		if a.shows(v) {
+			s.Min, s.Max = min(s.Min, v), max(s.Max, v)
+		}
+	}
+	if s.Min > s.Max {
+		s.Min, s.Max = 1, 1
+	}
+	switch {
+	case len(a.Names) > 0:
+		s.Min, s.Max, s.Log = -0.5, float64(len(a.Names))-0.5, false
+	case a.Log:
+		room := max(1.05, math.Pow(s.Max/s.Min, 0.04))
+		s.Min, s.Max = s.Min/room, s.Max*room
+	default:
+		s.Min, s.Max = widen(s.Min, s.Max, a.Zero)
+	}
+	return s
+}
+
+// widen adds room to a linear range without taking it across zero.
+func widen(low, high float64, zero bool) (float64, float64) {
+	if zero {
+		low, high = min(low, 0), max(high, 0)
+	}
+	room := (high - low) * 0.04
+	if room <= math.Abs(high)*1e-9 {
+		room = math.Abs(high) * 0.1
+	}
+	if room == 0 {
+		return 0, 1
+	}
+	if low >= 0 {
+		return max(0, low-room), high + room
+	}
+	return low - room, high + room
+}
+
+func (a Axis) ticks(s Scale, gap float64) []float64 {
+	if len(a.Names) == 0 {
+		return s.Ticks(gap)
+	}
+	ticks := make([]float64, len(a.Names))
+	for i := range ticks {
+		ticks[i] = float64(i)
+	}
+	return ticks
+}
+
+// Height is the room that DrawBelow needs.
+func (a Axis) Height() float64 {
+	if a.Label == "" {
+		return 24
+	}
+	return 42
+}
+
+// DrawBelow draws a horizontal axis under an area, with its grid lines.
+func (a Axis) DrawBelow(p *Picture, s Scale, area Box) {
+	font := Font{Size: 11, Colour: Muted, Anchor: Middle}
+	bottom := area.Y + area.H
+	free := 0.0 // where the last label ended
+	for _, v := range a.ticks(s, 56) {
+		x, label := s.Pixel(v), a.tick(v)
+		if len(a.Names) > 0 {
+			label = font.Fit(label, max(48, area.W/float64(len(a.Names))-6))
+		}
+		p.Line(Style{Stroke: Grid}, Point{x, area.Y}, Point{x, bottom})
+		if half := font.Width(label) / 2; x-half >= free && x+half <= p.Width {
+			p.Text(x, bottom+12, label, font)
+			free = x + half + 4
+		}
+	}
+	p.Line(Style{Stroke: Border}, Point{area.X, bottom}, Point{area.X + area.W, bottom})
+	p.Text(area.X+area.W/2, bottom+31, Font{}.Fit(a.Label, area.W), Font{Anchor: Middle})
+}
+
+// Rule marks a value across a chart, such as a lower bound.
+type Rule struct {
+	Label string
+	Value float64
+}
+
+func ruleStyle(i int) Style {
+	return Style{Stroke: Ink, Dash: Dashed + Dash(i%int(dashes-Dashed)), Width: 1.2}
+}
+
+// Table is a chart's values as text, for those who cannot see it or want the figures.
+type Table struct {
+	Columns []string
+	Rows    [][]string
+}
+
+// Chart is a drawing that can also list its values.
+type Chart interface {
+	Drawing
+	Table() Table
+}

@@ -1,0 +1,177 @@
+package plot
+
+import "cmp"
+
+// LineChart shows how one value depends on another. Series differ in colour, marker and dash.
+type LineChart struct {
+	Title  string
+	X, Y   Axis
+	Series []Series
+	Rules  []Rule  // across the Y axis
+	Height float64 // of the plotted area; 0 suits the width
+}
+
+// Series is one line of a chart.
+type Series struct {
+	Name    string
+	Samples []Sample
+	Colour  Colour // None takes the next free one
+	Scatter bool   // markers without a line
+}
+
+// Sample is a point of a series. It has an error bar if Low is below High.
+type Sample struct {
+	X, Y      float64
+	Low, High float64
+	ID        string // what a click on it reports
+}
+
+// Beyond this many samples markers would hide a line, so only some get one.
+const maxMarkers = 24
+
+func (s Series) key(i int) Key {
+	style := Style{Stroke: cmp.Or(s.Colour, SeriesColour(i)), Dash: Dash(i % int(dashes)), Width: 1.6}
+	return Key{Label: s.Name, Style: style, Line: !s.Scatter, Marker: SeriesMarker(i)}
+}
+
+// Draw lays the chart out.
+func (c LineChart) Draw(width float64) *Picture {
+	p := &Picture{Title: c.Title, Width: width}
+	xs, ys := c.values()
+	area := Box{Y: p.Legend(c.keys(), 4, 2, width-8) + 10, H: cmp.Or(c.Height, min(320, width*0.55))}
+	y := c.Y.scale(ys, area.Y+area.H, area.Y)
+	area.X = c.drawLeft(p, y)
+	area.W = max(1, width-area.X-14)
+	x := c.X.scale(xs, area.X, area.X+area.W)
+	c.X.DrawBelow(p, x, area)
+	for i, r := range c.Rules {
+		if c.Y.shows(r.Value) {
+			at := y.Pixel(r.Value)
+			p.Line(ruleStyle(i), Point{area.X, at}, Point{area.X + area.W, at})
+		}
+	}
+	for i, s := range c.Series {
+		c.drawSeries(p, s, s.key(i), x, y)
+	}
+	p.Height = area.Y + area.H + c.X.Height()
+	return p
+}
+
+func (c LineChart) keys() []Key {
+	var keys []Key
+	for i, s := range c.Series {
+		if s.Name != "" {
+			keys = append(keys, s.key(i))
+		}
+	}
+	for i, r := range c.Rules {
+		keys = append(keys, Key{Label: r.Label, Style: ruleStyle(i), Line: true})
+	}
+	return keys
+}
+
+// values returns all that each axis must cover.
+func (c LineChart) values() (xs, ys []float64) {
+	for _, series := range c.Series {
+		for _, s := range series.Samples {
+			xs, ys = append(xs, s.X), append(ys, s.Y)
+			if s.Low < s.High {
+				ys = append(ys, s.Low, s.High)
+			}
+		}
+	}
+	for _, r := range c.Rules {
+		ys = append(ys, r.Value)
+	}
+	return xs, ys
+}
+
+// drawLeft draws the vertical axis and its grid lines, and returns where the plotted area starts.
+func (c LineChart) drawLeft(p *Picture, y Scale) float64 {
+	font := Font{Size: 11, Colour: Muted, Anchor: End}
+	ticks := c.Y.ticks(y, 30)
+	left := 0.0
+	for _, v := range ticks {
+		left = max(left, font.Width(c.Y.tick(v)))
+	}
+	left += 10
+	if c.Y.Label != "" {
+		left += 20
+		p.Text(10, (y.From+y.To)/2, Font{}.Fit(c.Y.Label, y.From-y.To+20), Font{Anchor: Middle, Turned: true})
+	}
+	for _, v := range ticks {
+		at := y.Pixel(v)
+		p.Line(Style{Stroke: Grid}, Point{left, at}, Point{p.Width - 14, at})
+		p.Text(left-6, at, c.Y.tick(v), font)
+	}
+	return left
+}
+
+func (c LineChart) drawSeries(p *Picture, series Series, key Key, x, y Scale) {
+	var line []Point
+	endLine := func() {
+		if key.Line && len(line) > 1 {
+			p.Line(key.Style, line...)
+		}
+		line = nil
+	}
+	for i, s := range series.Samples {
+		if !c.X.shows(s.X) || !c.Y.shows(s.Y) {
+			endLine() // a missing value leaves a gap
+			continue
+		}
+		at := Point{x.Pixel(s.X), y.Pixel(s.Y)}
+		line = append(line, at)
+		if s.Low < s.High {
+			low, high := y.Pixel(max(s.Low, y.Min)), y.Pixel(min(s.High, y.Max))
+			errorBar(p, Point{at.X, low}, Point{at.X, high}, key.Style.Stroke)
+		}
+		if series.Scatter || i%(1+len(series.Samples)/maxMarkers) == 0 {
+			p.Marker(key.Marker, at.X, at.Y, 3, key.Style.Stroke)
+		}
+		tip := c.X.format(s.X) + ": " + c.Y.withRange(s.Y, s.Low, s.High)
+		p.Target(Box{at.X - 7, at.Y - 7, 14, 14}, s.ID, named(series.Name, tip))
+	}
+	endLine()
+}
+
+// errorBar draws an upright or level line with a cap at each end.
+func errorBar(p *Picture, a, b Point, c Colour) {
+	style := Style{Stroke: c}
+	dx, dy := 3.0, 0.0
+	if a.X != b.X {
+		dx, dy = 0, 3
+	}
+	p.Line(style, a, b)
+	for _, end := range []Point{a, b} {
+		p.Line(style, Point{end.X - dx, end.Y - dy}, Point{end.X + dx, end.Y + dy})
+	}
+}
+
+func (a Axis) withRange(v, low, high float64) string {
+	switch {
+	case !(Axis{}).shows(v):
+		return "–"
+	case low < high:
+		return a.format(v) + " (" + a.format(low) + " to " + a.format(high) + ")"
+	}
+	return a.format(v)
+}
+
+func named(name, text string) string {
+	if name == "" {
+		return text
+	}
+	return name + ", " + text
+}
+
+// Table lists every sample.
+func (c LineChart) Table() Table {
+	t := Table{Columns: []string{"Series", cmp.Or(c.X.Label, "x"), cmp.Or(c.Y.Label, "y")}}
+	for _, series := range c.Series {
+		for _, s := range series.Samples {
+			t.Rows = append(t.Rows, []string{series.Name, c.X.format(s.X), c.Y.withRange(s.Y, s.Low, s.High)})
+		}
+	}
+	return t
+}

@@ -1,0 +1,95 @@
+package plot
+
+import (
+	"fmt"
+	"strconv"
+)
+
+// Colour is a role in a picture.
+type Colour uint8
+
+// The roles. The four localities keep their colours everywhere in the product.
+const (
+	None    Colour = iota
+	Surface        // the background
+	Raised         // a panel on it
+	Grid           // faint rules
+	Border
+	Muted // secondary text
+	Ink
+	Accent
+	AccentSoft // a background for Ink
+	Danger
+	DangerSoft // a background for Ink
+	NodeLocal  // the localities and Neutral are in the order of model.Locality
+	RackLocal
+	SiteLocal
+	Remote
+	Neutral
+	firstSeries
+	colours = firstSeries + seriesColours
+)
+
+const seriesColours = 8
+
+// SeriesColour returns the colour of the i-th of several things that have none of their own.
+func SeriesColour(i int) Colour { return firstSeries + Colour(i%seriesColours) }
+
+// Theme turns roles into paint.
+type Theme uint8
+
+// The themes. Print is greyscale.
+const (
+	Light Theme = iota
+	Dark
+	Print
+)
+
+// ColumnWidth is the width of one column of a two-column paper: 3.5 inches.
+const ColumnWidth = 336
+
+// palette holds each role's paint in Light, Dark and Print. The series follow the hues of Okabe and Ito.
+var palette = [colours][3]uint32{
+	Surface:         {0xffffff, 0x171b22, 0xffffff},
+	Raised:          {0xf3f5f8, 0x212730, 0xf4f4f4},
+	Grid:            {0xe6e9ee, 0x2a313c, 0xe2e2e2},
+	Border:          {0xb4bcc8, 0x4d5766, 0x999999},
+	Muted:           {0x596373, 0xa0aaba, 0x333333},
+	Ink:             {0x1a202b, 0xe8ecf2, 0x000000},
+	Accent:          {0x5246d6, 0xa59dff, 0x000000},
+	AccentSoft:      {0xeceafd, 0x2e2c55, 0xe8e8e8},
+	Danger:          {0xbb2239, 0xff8090, 0x000000},
+	DangerSoft:      {0xfce8eb, 0x45222a, 0xdddddd},
+	NodeLocal:       {0x0f8a6c, 0x3cc4a0, 0xb0b0b0},
+	RackLocal:       {0x2f74d0, 0x6aa8f5, 0x858585},
+	SiteLocal:       {0xd99a00, 0xf0c04a, 0x5a5a5a},
+	Remote:          {0xc8481f, 0xf2825b, 0x262626},
+	Neutral:         {0x6f7989, 0x929cad, 0x9c9c9c},
+	firstSeries:     {0x0072b2, 0x56b4e9, 0x000000},
+	firstSeries + 1: {0xd55e00, 0xf58a3d, 0x6e6e6e},
+	firstSeries + 2: {0x008f68, 0x35c79a, 0x333333},
+	firstSeries + 3: {0xb8578d, 0xe293bf, 0x8c8c8c},
+	firstSeries + 4: {0xb57d00, 0xf0c04a, 0x1a1a1a},
+	firstSeries + 5: {0x6a51c7, 0xa99bf5, 0x7d7d7d},
+	firstSeries + 6: {0x2b94b8, 0x8adbe8, 0x4d4d4d},
+	firstSeries + 7: {0x4d5563, 0xc3cad6, 0x999999},
+}
+
+// RGB returns a role's paint.
+func (t Theme) RGB(c Colour) (r, g, b uint8) {
+	v := palette[c][t]
+	return uint8(v >> 16), uint8(v >> 8), uint8(v)
+}
+
+// Hex returns a role's paint as "#rrggbb", or "none".
+func (t Theme) Hex(c Colour) string {
+	if c == None {
+		return "none"
+	}
+	return "#" + strconv.FormatUint(1<<24|uint64(palette[c][t]), 16)[1:]
+}
+
+// CSS returns the colour as a CSS value that follows the page's colour scheme.
+func (c Colour) CSS() string {
+	return fmt.Sprintf("light-dark(%s, %s)", Light.Hex(c), Dark.Hex(c))
+}
