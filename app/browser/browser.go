@@ -1,0 +1,103 @@
+// Package browser is the page's small set of browser services: promises, events, Blobs and assets.
+// Those that need JavaScript's help are in public/js/page.js.
+package browser
+
+import (
+	"errors"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+)
+
+// Glue is the object that public/js/page.js makes for the page.
+func Glue() app.Value {
+	return app.Window().Get("localityPage")
+}
+
+var root *app.Context
+
+// SetRoot gives Post the context of a component that is never dismounted.
+func SetRoot(ctx app.Context) {
+	root = &ctx
+}
+
+// Post runs f on the interface's goroutine, and renders nothing by itself. With no page, it runs f at once.
+func Post(f func()) {
+	if root == nil {
+		f()
+		return
+	}
+	root.Dispatch(func(ctx app.Context) {
+		ctx.PreventUpdate()
+		f()
+	})
+}
+
+// Rejection is the reason for which a promise failed.
+type Rejection struct{ Reason app.Value }
+
+func (r Rejection) Error() string {
+	if r.Reason.Truthy() && r.Reason.Type() == app.TypeObject {
+		return r.Reason.Get("message").String()
+	}
+	return r.Reason.String()
+}
+
+// Await blocks until a promise settles. Call it from a goroutine of its own, never from an event handler.
+func Await(promise app.Value) (app.Value, error) {
+	var value app.Value
+	settled := make(chan error, 1)
+	resolve := app.FuncOf(func(_ app.Value, args []app.Value) any {
+		value = args[0]
+		settled <- nil
+		return nil
+	})
+	defer resolve.Release()
+	reject := app.FuncOf(func(_ app.Value, args []app.Value) any {
+		settled <- Rejection{args[0]}
+		return nil
+	})
+	defer reject.Release()
+	promise.Call("then", resolve, reject)
+	err := <-settled
+	return value, err
+}
+
+// Listen calls f for each event of a kind, outside go-app: nothing is rendered, and f must not block.
+func Listen(target app.Value, event string, f func(app.Event)) (stop func()) {
+	listener := app.FuncOf(func(_ app.Value, args []app.Value) any {
+		f(app.Event{Value: args[0]})
+		return nil
+	})
+	target.Call("addEventListener", event, listener)
+	return func() {
+		target.Call("removeEventListener", event, listener)
+		listener.Release()
+	}
+}
+
+// Typing reports whether a key press belongs to a field, so that a shortcut must leave it alone.
+func Typing(e app.Event) bool {
+	const fields = "textarea, select, [contenteditable], input:not([type=range], [type=checkbox], [type=radio])"
+	target := e.Get("target")
+	return target.Get("matches").Truthy() && target.Call("matches", fields).Bool()
+}
+
+// Asset reads a file of public/, such as "lessons/racks.md", also offline and in the single file. It blocks.
+func Asset(path string) ([]byte, error) {
+	content, err := Await(Glue().Call("asset", path))
+	if err != nil {
+		return nil, errors.New("could not load " + path + ": " + err.Error())
+	}
+	return BytesToGo(content), nil
+}
+
+// Copy puts text on the clipboard. It blocks.
+func Copy(text string) error {
+	_, err := Await(Glue().Call("copy", text))
+	return err
+}
+
+// ReducedMotion reports whether the user asked for little animation.
+func ReducedMotion() bool {
+	return app.Window().Call("matchMedia", "(prefers-reduced-motion: reduce)").Get("matches").Bool()
+}

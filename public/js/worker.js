@@ -1,0 +1,74 @@
+// Runs inside a Web Worker, after Go's wasm_exec.js: starts wasm/worker and passes messages to and from it.
+
+/** @typedef {{id: number, op: string, json: Uint8Array, parts: Part[], cancelled?: boolean}} Question */
+
+/** @type {Map<number, Question>} */
+const open = new Map();
+/** The question that Go is working on, which is to blame if Go dies. */
+let current = 0;
+/** @type {(answer: (question: Question) => void) => void} */
+let ready = () => {};
+/** @type {Promise<(question: Question) => void>} */
+const answerer = new Promise((resolve) => (ready = resolve));
+
+// A message to ourselves lets waiting messages in first, without the 4 ms that a timer would cost.
+const turns = new MessageChannel();
+/** @type {(() => void)[]} */
+const paused = [];
+turns.port1.onmessage = () => paused.shift()?.();
+
+Object.assign(globalThis, {
+  localityHost: {
+    ready,
+
+    /** @type {(question: Question, ok: boolean, json: Uint8Array, parts: Part[]) => void} */
+    reply({ id }, ok, json, parts) {
+      open.delete(id);
+      const transfer = [json, ...parts].flatMap((part) => (part instanceof Uint8Array ? [part.buffer] : []));
+      postMessage({ id, ok, json, parts }, { transfer });
+    },
+
+    /** @type {(question: Question, stage: string, done: number, total: number, resume: () => void) => void} */
+    pause({ id }, stage, done, total, resume) {
+      postMessage({ id, step: { stage, done, total } });
+      paused.push(() => {
+        current = id;
+        resume();
+      });
+      turns.port2.postMessage(null);
+    },
+
+    /** @type {(blob: Blob, offset: number, length: number) => Uint8Array | null} */
+    read(blob, offset, length) {
+      try {
+        return new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob.slice(offset, offset + length)));
+      } catch {
+        return null;
+      }
+    },
+  },
+});
+
+/** @param {WebAssembly.Module} module */
+async function start(module) {
+  const go = new Go();
+  await go.run(await WebAssembly.instantiate(module, go.importObject));
+}
+
+const died = () => postMessage({ id: current, died: true });
+addEventListener("error", died);
+addEventListener("unhandledrejection", died);
+
+addEventListener("message", async ({ data }) => {
+  if (data.module) {
+    start(data.module).then(died, died);
+  } else if (data.cancel) {
+    const question = open.get(data.cancel);
+    if (question) question.cancelled = true;
+  } else {
+    open.set(data.id, data);
+    const answer = await answerer;
+    current = data.id;
+    answer(data);
+  }
+});

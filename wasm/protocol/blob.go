@@ -1,0 +1,40 @@
+package protocol
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+)
+
+// Bytes travel as they are, not as JSON: shape lists, pixels, a file to download.
+type Bytes []byte
+
+// Blob is content that the browser holds outside Go's memory. Passing one costs nothing, whatever its size.
+type Blob struct {
+	// Handle is the browser's Blob in the page, an io.ReaderAt in a worker, or the []byte given to NewBlob.
+	Handle any
+	Size   int64
+}
+
+// File is a Blob with a name: a file that the user chose, dropped or pasted.
+type File struct {
+	Name string `json:"name"`
+	Blob Blob   `json:"blob"`
+}
+
+// NewBlob holds content that goes to the browser when it is sent.
+func NewBlob(content []byte) Blob {
+	return Blob{Handle: content, Size: int64(len(content))}
+}
+
+// sliceSize is large because each read of a browser's Blob is a round trip to another process.
+const sliceSize = 4 << 20
+
+// Reader streams the content. Only a worker may call it.
+func (b Blob) Reader() io.Reader {
+	if source, ok := b.Handle.(io.ReaderAt); ok {
+		return bufio.NewReaderSize(io.NewSectionReader(source, 0, b.Size), int(min(b.Size, sliceSize)))
+	}
+	content, _ := b.Handle.([]byte)
+	return bytes.NewReader(content)
+}

@@ -1,0 +1,15 @@
+package protocol
+
+import "localitylab/algo/report"
+
+// Run runs a document under its own scheduler and options. The worker keeps the trace for later questions.
+var Run = Op[*Document, *report.Run]{Name: "run"}
+
+// Schedulers lists the schedulers, with their options.
+var Schedulers = Op[None, []report.Scheduler]{Name: "schedulers"}
+
+// Open reads a scenario file, checking it as the command line does.
+var Open = Op[File, *Document]{Name: "open"}
+
+// Export writes a document as a scenario file.
+var Export = Op[*Document, Blob]{Name: "export"}

@@ -1,0 +1,160 @@
+package protocol
+
+import (
+	"bytes"
+	"fmt"
+	"hash/fnv"
+	"io"
+	"maps"
+
+	"github.com/go-json-experiment/json"
+
+	"localitylab/algo/param"
+	"localitylab/algo/scenario"
+)
+
+// Document is a scenario as the page holds it. Nothing in it changes once it is made.
+type Document struct {
+	// Scenario lacks its Nodes, Data, Tasks, Jobs and Joint.Degrees when there is a Bulk.
+	Scenario *scenario.Scenario
+	Bulk     *Bulk
+
+	body []byte // Scenario as JSON, without its labels; made on first use
+	key  string
+}
+
+// Bulk holds lists that are too long for the page to read without freezing. Only workers open it.
+type Bulk struct {
+	ID   string `json:"id"`   // a hash of the content
+	Blob Blob   `json:"blob"` // the JSON of a scenario that has only these lists
+	Counts
+}
+
+// Counts are the lengths of a Bulk's lists.
+type Counts struct {
+	Nodes   int `json:"nodes"`
+	Objects int `json:"objects"`
+	Tasks   int `json:"tasks"`
+	Jobs    int `json:"jobs"`
+	Degrees int `json:"degrees"`
+}
+
+// NewDocument holds a scenario that is already in the page's memory.
+func NewDocument(s *scenario.Scenario) *Document {
+	return &Document{Scenario: s}
+}
+
+// With is the document that has another scenario and the same Bulk.
+func (d *Document) With(s *scenario.Scenario) *Document {
+	return &Document{Scenario: s, Bulk: d.Bulk}
+}
+
+// WithScheduler is the document with another choice of scheduler. Workers prepare the two only once.
+func (d *Document) WithScheduler(name string, options param.Settings) *Document {
+	chosen := labelsOf(d.Scenario)
+	chosen.Scheduler, chosen.Options = name, options
+	return d.relabelled(chosen)
+}
+
+// WithName is the document with another name.
+func (d *Document) WithName(name string) *Document {
+	renamed := labelsOf(d.Scenario)
+	renamed.Name = name
+	return d.relabelled(renamed)
+}
+
+// Copy is a scenario that equals the document's and shares nothing with it.
+func (d *Document) Copy() (*scenario.Scenario, error) {
+	if err := d.encode(); err != nil {
+		return nil, err
+	}
+	s, err := DecodeScenario(bytes.NewReader(d.body))
+	if err != nil {
+		return nil, err
+	}
+	s = d.Label(s)
+	s.Options = maps.Clone(s.Options)
+	return s, nil
+}
+
+// Equal reports whether two documents have the same content.
+func (d *Document) Equal(other *Document) bool {
+	a, b := d.Scenario, other.Scenario
+	return d.RunKey() == other.RunKey() && a.Name == b.Name && a.Description == b.Description
+}
+
+// Key is equal for documents that differ only in name, description, scheduler and options.
+func (d *Document) Key() string {
+	_ = d.encode() // a document that cannot be encoded fails when it is sent
+	return d.key
+}
+
+// RunKey is equal for documents that give the same run.
+func (d *Document) RunKey() string {
+	return fmt.Sprintf("%s %q %q", d.Key(), d.Scenario.Scheduler, d.Scenario.Options)
+}
+
+// Label is a copy of s that has the document's name, description, scheduler and options.
+func (d *Document) Label(s *scenario.Scenario) *scenario.Scenario {
+	return labelsOf(d.Scenario).on(s)
+}
+
+func (d *Document) encode() error {
+	if d.body != nil {
+		return nil
+	}
+	var body bytes.Buffer
+	if err := EncodeScenario(&body, labels{}.on(d.Scenario)); err != nil {
+		return err
+	}
+	d.body, d.key = body.Bytes(), Hash(body.Bytes())
+	if d.Bulk != nil {
+		d.key += d.Bulk.ID
+	}
+	return nil
+}
+
+func (d *Document) relabelled(l labels) *Document {
+	next := *d
+	next.Scenario = l.on(d.Scenario)
+	return &next
+}
+
+// unchecked is a scenario without the methods that validate it.
+type unchecked scenario.Scenario
+
+// EncodeScenario writes a scenario as compact JSON, valid or not: one that is being drawn often is not.
+func EncodeScenario(w io.Writer, s *scenario.Scenario) error {
+	return json.MarshalWrite(w, (*unchecked)(s), Format)
+}
+
+// DecodeScenario reads what EncodeScenario wrote. It is not for files from outside, which need checking.
+func DecodeScenario(r io.Reader) (*scenario.Scenario, error) {
+	s := new(scenario.Scenario)
+	return s, json.UnmarshalRead(r, (*unchecked)(s), Format, json.RejectUnknownMembers(true))
+}
+
+// Hash is a short name for some content.
+func Hash(content []byte) string {
+	hash := fnv.New128a()
+	hash.Write(content)
+	return fmt.Sprintf("%x", hash.Sum(nil))
+}
+
+// labels are the parts of a scenario that preparing it does not depend on.
+type labels struct {
+	Name        string         `json:"name"`
+	Description string         `json:"description"`
+	Scheduler   string         `json:"scheduler"`
+	Options     param.Settings `json:"options,omitempty"`
+}
+
+func labelsOf(s *scenario.Scenario) labels {
+	return labels{Name: s.Name, Description: s.Description, Scheduler: s.Scheduler, Options: s.Options}
+}
+
+func (l labels) on(s *scenario.Scenario) *scenario.Scenario {
+	next := *s
+	next.Name, next.Description, next.Scheduler, next.Options = l.Name, l.Description, l.Scheduler, l.Options
+	return &next
+}
