@@ -12,10 +12,10 @@ const Version = 1
 
 // Scenario is a topology, a workload and the conditions they meet, or else a joint assignment problem.
 type Scenario struct {
-	Version     int    `json:"version"`
+	Version     int    `json:"version" scenario:"defaulted"`
 	Name        string `json:"name,omitzero"`
 	Description string `json:"description,omitzero"`
-	Seed        uint64 `json:"seed"` // 1 when the file gives none
+	Seed        uint64 `json:"seed" scenario:"defaulted"` // 1 when the file gives none
 
 	Topology *Recipe `json:"topology,omitzero"` // instead of Nodes
 	Nodes    []Node  `json:"nodes,omitempty"`
@@ -38,6 +38,9 @@ type Scenario struct {
 	Script string `json:"script,omitzero"`
 
 	Joint *Joint `json:"joint,omitzero"`
+
+	// Sources are the files that it was read from, kept so that later errors can name their line.
+	Sources []Source `json:"-"`
 }
 
 // Recipe is a generator and its parameters, written flat: {"generator": "grid", "sites": 4}.
@@ -61,12 +64,12 @@ type Node struct {
 	ID        string        `json:"id"`
 	Kind      Kind          `json:"kind"`
 	Parent    string        `json:"parent,omitzero"`
-	Bandwidth units.Rate    `json:"bandwidth,omitzero"`
+	Bandwidth units.Rate    `json:"bandwidth,omitzero" scenario:"nonzero"`
 	Latency   units.Seconds `json:"latency,omitzero"`
-	Disk      units.Rate    `json:"disk,omitzero"`
+	Disk      units.Rate    `json:"disk,omitzero" scenario:"nonzero"`
 	Storage   *units.Bytes  `json:"storage,omitzero"` // nil is unlimited
-	Speed     float64       `json:"speed,omitzero"`
-	Slots     int           `json:"slots,omitzero"`
+	Speed     float64       `json:"speed,omitzero" scenario:"nonzero"`
+	Slots     int           `json:"slots,omitzero" scenario:"nonzero"`
 }
 
 // Object is a piece of input data: a file on a grid, a block on HDFS.
@@ -106,14 +109,14 @@ type Failure struct {
 
 // Repair makes HDFS copy again the blocks of a host that has been down for After.
 type Repair struct {
-	After units.Seconds `json:"after"` // 630 when the file gives none, as in Hadoop
+	After units.Seconds `json:"after" scenario:"defaulted"` // 630 when the file gives none, as in Hadoop
 }
 
 // Load redraws the share of each host's speed that is available, evenly in [Min, Max], every Period.
 type Load struct {
 	Period units.Seconds `json:"period"`
-	Min    float64       `json:"min"` // above 0
-	Max    float64       `json:"max"` // at most 1, and 1 when the file gives none
+	Min    float64       `json:"min"`                      // above 0
+	Max    float64       `json:"max" scenario:"defaulted"` // at most 1, and 1 when the file gives none
 }
 
 // Joint is a problem of joint job and data assignment.
@@ -121,6 +124,6 @@ type Joint struct {
 	Servers int     `json:"servers"`
 	Slots   int     `json:"slots"`
 	Degrees []int64 `json:"degrees,omitempty"`
-	Recipe  *Recipe `json:"recipe,omitzero"` // instead of Degrees
-	Cores   int     `json:"cores,omitzero"`  // jobs that a server runs at once; absent is 1
+	Recipe  *Recipe `json:"recipe,omitzero"`                   // instead of Degrees
+	Cores   int     `json:"cores,omitzero" scenario:"nonzero"` // jobs that a server runs at once; absent is 1
 }

@@ -27,11 +27,11 @@ func ParseNumber(text string) (float64, error) {
 // ParseCount reads a whole number. Here 1,500 can only be 1500.
 func ParseCount(text string) (int64, error) {
 	digits := strings.TrimSpace(text)
-	if commaGroups.MatchString(digits) {
-		digits = strings.ReplaceAll(digits, ",", "")
-	}
 	if n, err := strconv.ParseInt(digits, 10, 64); err == nil {
 		return n, nil
+	}
+	if commaGroups.MatchString(digits) {
+		digits = strings.ReplaceAll(digits, ",", "")
 	}
 	if pointGroups.MatchString(digits) && strings.Count(digits, ".") == 1 {
 		return 0, twoReadings(text, digits, ".")

@@ -1,0 +1,259 @@
+package scenario
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"localitylab/algo/fault"
+	"localitylab/algo/param"
+)
+
+// reader fills the document's types from JSON tokens. It follows the types, not the text, so no input can
+// make it recurse deeply. Errors gain their path on the way out. Broken JSON is left for diagnose to word.
+type reader struct {
+	*jsontext.Decoder
+	text       []byte
+	scratch    []string
+	references int
+}
+
+func newReader(text []byte) *reader {
+	// The reader finds duplicate keys itself, since it takes "ID" and "id" for the same.
+	return &reader{Decoder: jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true)), text: text}
+}
+
+func (r *reader) document(s *Scenario) error {
+	if err := readPart(r, s); err != nil {
+		return err
+	}
+	if _, err := r.ReadToken(); !errors.Is(err, io.EOF) {
+		return r.here(&Error{Problem: "there is more text after the scenario's closing brace", Mend: "keep one scenario in a file"})
+	}
+	return nil
+}
+
+// value reads into one field of a struct.
+func (r *reader) value(into any) error {
+	switch p := into.(type) {
+	case *[]string:
+		return r.names(p)
+	case *[]Node:
+		return readElements(r, p, "nodes", MaxNodes)
+	case *[]Object:
+		return readElements(r, p, "objects", MaxObjects)
+	case *[]Task:
+		return readElements(r, p, "tasks", MaxTasks)
+	case *[]Job:
+		return readElements(r, p, "jobs", MaxJobs)
+	case *[]Failure:
+		return readElements(r, p, "failures", MaxFailures)
+	case *[]int64:
+		return readList(r, p, "blocks", MaxObjects, func(degree *int64) error { return r.scalar(degree) })
+	case *param.Settings:
+		return r.settings(p)
+	case **Recipe:
+		*p = &Recipe{}
+		return r.recipe(*p)
+	case **Repair:
+		*p = &Repair{After: DefaultRepairAfter}
+		return readPart(r, *p)
+	case **Load:
+		*p = &Load{Max: 1}
+		return readPart(r, *p)
+	case **Joint:
+		*p = &Joint{}
+		return readPart(r, *p)
+	}
+	return r.scalar(into)
+}
+
+func readPart[T any](r *reader, into *T) error {
+	return r.object(reflect.ValueOf(into).Elem(), shapeOf(reflect.TypeFor[T]()))
+}
+
+func readElements[T any](r *reader, into *[]T, things string, limit int) error {
+	s := shapeOf(reflect.TypeFor[T]())
+	return readList(r, into, things, limit, func(element *T) error { return r.object(reflect.ValueOf(element).Elem(), s) })
+}
+
+func readList[T any](r *reader, into *[]T, things string, limit int, read func(*T) error) error {
+	if err := r.open('[', "a list in square brackets"); err != nil {
+		return err
+	}
+	for i := 0; r.PeekKind() != ']'; i++ {
+		if err := AtMost("", things, i+1, limit); err != nil {
+			return err
+		}
+		if i == cap(*into) {
+			*into = slices.Grow(*into, min(i, limit-i)) // doubling copies less than append's growth does
+		}
+		*into = append(*into, *new(T))
+		if err := read(&(*into)[i]); err != nil {
+			return fault.Under(fmt.Sprintf("[%d]", i), err)
+		}
+	}
+	return r.close()
+}
+
+func (r *reader) object(into reflect.Value, s shape) error {
+	var seen, given uint64 // a bit for each key
+	err := r.members(func(key []byte) error {
+		i := slices.IndexFunc(s.keys, func(k string) bool { return k == string(key) })
+		if i < 0 {
+			i = fault.Match(string(key), s.keys)
+		}
+		switch {
+		case i < 0 && string(key) == "$schema": // for editors
+			return r.SkipValue()
+		case i < 0:
+			return r.here(&Error{Problem: "unknown key " + fault.Quote(string(key)), Mend: fault.DidYouMean(string(key), s.keys)})
+		case seen&(1<<i) != 0:
+			return r.twice(string(key))
+		}
+		seen |= 1 << i
+		if r.PeekKind() == 'n' {
+			return r.SkipValue()
+		}
+		given |= 1 << i
+		return fault.Under(s.keys[i], r.field(into, s.fields[i]))
+	})
+	if err != nil {
+		return err
+	}
+	for i, f := range s.fields {
+		if f.required && given&(1<<i) == 0 {
+			return &Error{Problem: fmt.Sprintf("the key %q is missing", s.keys[i]), Mend: "add it"}
+		}
+	}
+	return nil
+}
+
+func (r *reader) field(of reflect.Value, f field) error {
+	v := of.Field(f.index)
+	err := r.value(v.Addr().Interface())
+	switch {
+	case errors.Is(err, errNoLimit):
+		return nil
+	case err == nil && f.nonzero && v.IsZero():
+		return &Error{Problem: "the value is zero", Mend: "use a positive value, or leave the key out"}
+	}
+	return err
+}
+
+// members calls read with each key of an object, which must then read the key's value.
+func (r *reader) members(read func(key []byte) error) error {
+	if err := r.open('{', "an object in curly brackets"); err != nil {
+		return err
+	}
+	for r.PeekKind() != '}' {
+		key, err := r.word()
+		if err == nil {
+			err = read(key)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return r.close()
+}
+
+// names reads a list of names, or one name alone.
+func (r *reader) names(into *[]string) error {
+	r.scratch = r.scratch[:0]
+	if r.PeekKind() == '"' {
+		*into = make([]string, 1)
+		return r.scalar(&(*into)[0])
+	}
+	err := readList(r, &r.scratch, "names", MaxReferences, func(name *string) error { return r.scalar(name) })
+	if err != nil || len(r.scratch) == 0 {
+		return err
+	}
+	*into = slices.Clone(r.scratch)
+	r.references += len(r.scratch)
+	return AtMost("", "inputs and copies", r.references, 2*MaxReferences)
+}
+
+func (r *reader) settings(into *param.Settings) error {
+	const most = 1000
+	return r.members(func(name []byte) error {
+		key := string(name)
+		if _, taken := (*into)[key]; taken {
+			return r.twice(key)
+		}
+		if r.PeekKind() == 'n' {
+			return r.SkipValue()
+		}
+		value, err := r.word()
+		if err != nil {
+			return fault.Under(key, err)
+		}
+		if *into == nil {
+			*into = param.Settings{}
+		}
+		(*into)[key] = string(value)
+		return AtMost("", "settings", len(*into), most)
+	})
+}
+
+const generatorKey = "generator"
+
+// recipe reads {"generator": "grid", "sites": 4}, or a generator's name alone.
+func (r *reader) recipe(into *Recipe) error {
+	*into = Recipe{}
+	if r.PeekKind() == '"' {
+		return r.scalar(&into.Generator)
+	}
+	if err := r.settings(&into.Settings); err != nil {
+		return err
+	}
+	keys := into.Settings.Keys()
+	i := fault.Match(generatorKey, keys)
+	if i < 0 {
+		missing := &Error{Problem: `the key "generator" is missing`, Mend: "add it"}
+		if slip, ok := fault.Nearest(generatorKey, keys); ok {
+			missing.Mend = "did you mean it for " + fault.Quote(slip) + "?"
+		}
+		return missing
+	}
+	into.Generator = into.Settings[keys[i]]
+	if delete(into.Settings, keys[i]); len(into.Settings) == 0 {
+		into.Settings = nil
+	}
+	return nil
+}
+
+func (r *reader) open(bracket jsontext.Kind, wanted string) error {
+	if r.PeekKind() != bracket {
+		return r.unexpected(wanted)
+	}
+	_, err := r.ReadToken()
+	return err
+}
+
+func (r *reader) close() error {
+	_, err := r.ReadToken()
+	return err
+}
+
+func (r *reader) unexpected(wanted string) error {
+	found := map[jsontext.Kind]string{
+		'n': "null", 't': "true", 'f': "false", '"': "text", '0': "a number", '{': "an object", '[': "a list",
+	}[r.PeekKind()]
+	return &Error{Problem: "found " + found, Mend: "write " + wanted}
+}
+
+func (r *reader) twice(key string) error {
+	return r.here(&Error{Problem: "the key " + fault.Quote(key) + " is a duplicate", Mend: "keep one"})
+}
+
+// here places an error at the token that was read last.
+func (r *reader) here(err *Error) error {
+	err.Line, err.Column = position(r.text, int(r.InputOffset())-1)
+	return err
+}

@@ -1,0 +1,98 @@
+package scenario
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"localitylab/algo/fault"
+	"localitylab/algo/units"
+)
+
+// errNoLimit reports a word such as "unlimited", which means what an absent key does.
+var errNoLimit = errors.New("no limit")
+
+// word returns the text of a string, a number or a boolean. It is valid until the next read.
+func (r *reader) word() ([]byte, error) {
+	kind := r.PeekKind()
+	if kind == '{' || kind == '[' || kind == 'n' {
+		return nil, r.unexpected("one number, or text in quotes")
+	}
+	raw, err := r.ReadValue()
+	switch {
+	case err != nil || kind != '"':
+		return raw, err
+	case bytes.IndexByte(raw, '\\') < 0:
+		return raw[1 : len(raw)-1], nil
+	}
+	return jsontext.AppendUnquote(nil, raw)
+}
+
+// scalar reads one value. Quotes make no difference: 7 may be a name, and "7" a number.
+func (r *reader) scalar(into any) error {
+	raw, err := r.word()
+	if err != nil {
+		return err
+	}
+	text := string(raw)
+	switch p := into.(type) {
+	case *string:
+		*p = text
+	case *Kind:
+		*p = Kind(strings.ToLower(strings.TrimSpace(text)))
+	case *float64:
+		*p, err = units.ParseNumber(text)
+	case *int:
+		var n int64
+		n, err = units.ParseCount(text)
+		*p = int(max(math.MinInt, min(n, math.MaxInt)))
+	case *int64:
+		*p, err = units.ParseCount(text)
+	case *uint64:
+		*p, err = ParseSeed(text)
+	case *units.Bytes:
+		*p, err = units.ParseBytes(text)
+	case *units.Seconds:
+		*p, err = units.ParseSeconds(text)
+	case *units.Rate:
+		*p, err = unless("unlimited", text, units.ParseRate)
+	case **units.Bytes:
+		*p, err = pointer(unless("unlimited", text, units.ParseBytes))
+	case **units.Seconds:
+		*p, err = pointer(unless("never", text, units.ParseSeconds))
+	default:
+		panic(fmt.Sprintf("scenario: no reader for %T", into))
+	}
+	return err
+}
+
+// ParseSeed reads a seed.
+func ParseSeed(text string) (uint64, error) {
+	if seed, err := strconv.ParseUint(strings.TrimSpace(text), 10, 64); err == nil {
+		return seed, nil
+	}
+	seed, err := units.ParseCount(text)
+	if err != nil || seed < 0 {
+		return 0, &Error{Problem: fault.Quote(text) + " is not a seed", Mend: "write a whole number from 0 to 2⁶⁴−1"}
+	}
+	return uint64(seed), nil
+}
+
+func unless[T any](noLimit, text string, parse func(string) (T, error)) (zero T, err error) {
+	if strings.EqualFold(text, noLimit) {
+		return zero, errNoLimit
+	}
+	return parse(text)
+}
+
+func pointer[T any](v T, err error) (*T, error) {
+	if err != nil {
+		return nil, err
+	}
+	return &v, nil
+}
