@@ -107,3 +107,11 @@ func (b *builder) climb(id NodeID) {
 		}
 	}
 }
+
+// NeedHosts returns an error if there is no host to run a task on.
+func (t *Topology) NeedHosts() error {
+	if len(t.Hosts) == 0 {
+		return &fault.Error{Path: "nodes", Problem: "the topology has no hosts", Mend: "add one"}
+	}
+	return nil
+}

@@ -1,0 +1,131 @@
+package generate
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"localitylab/algo/model"
+	"localitylab/algo/param"
+	"localitylab/algo/scenario"
+	"localitylab/algo/units"
+)
+
+// bagSpecs puts a pattern's own settings among those that the three patterns share.
+func bagSpecs(own ...param.Spec) []param.Spec {
+	return slices.Concat(
+		[]param.Spec{
+			countSpec("tasks", "Tasks", "96", 1, scenario.MaxTasks, "Independent tasks."),
+			{
+				Key: "intensity", Label: "Data intensity", Kind: param.Number, Default: "0.5", Max: 1000,
+				Help: "The time to move the data against the time to compute: 0.1 is compute-intensive, 2 data-intensive.",
+			},
+		},
+		own,
+		[]param.Spec{
+			durationSpec("work", "Work a task", "100s", "The mean time that a task computes, at speed 1."),
+			spreadSpec("workSpread", "Work spread", "0.5", "a task's work"),
+			{
+				Key: "size", Label: "Object size", Kind: param.Bytes, Default: "0", Max: scenario.MaxSize,
+				Help: "The mean size of a shared object; 0 derives it from the intensity and the topology. Set it to compare topologies.",
+			},
+			spreadSpec("sizeSpread", "Size spread", "0.5", "an object's size"),
+		},
+		startSpecs(),
+	)
+}
+
+// bag builds a bag of tasks. A pattern says which task reads what, and the bag does the rest.
+type bag struct {
+	*scenario.Scenario
+	values   param.Values
+	topology *model.Topology
+	inputs   *arena
+	// weights holds the objects' relative sizes.
+	weights []float64
+}
+
+func newBag(s *scenario.Scenario, v param.Values, t *model.Topology, objects, inputsEach int) (*bag, error) {
+	tasks := v.Int("tasks")
+	if err := cmp.Or(
+		scenario.AtMost("", "objects", objects, scenario.MaxObjects),
+		scenario.AtMost("", "inputs", tasks*inputsEach, scenario.MaxReferences),
+	); err != nil {
+		return nil, err
+	}
+	b := &bag{Scenario: s, values: v, topology: t, inputs: newArena(tasks * inputsEach), weights: make([]float64, objects)}
+	s.Data, s.Tasks = make([]scenario.Object, objects), make([]scenario.Task, tasks)
+	weight := newSpread(s, "workload/size", 1, v.Number("sizeSpread"))
+	for i, id := range numbered("d", objects) {
+		s.Data[i].ID, b.weights[i] = id, weight.draw()
+	}
+	work := newSpread(s, "workload/work", v.Seconds("work"), v.Number("workSpread"))
+	for i, id := range numbered("t", tasks) {
+		s.Tasks[i] = scenario.Task{ID: id, Work: units.Seconds(work.draw())}
+	}
+	return b, nil
+}
+
+// read makes objects a task's inputs.
+func (b *bag) read(task int, objects []int) {
+	inputs := b.inputs.take(len(objects))
+	for i, o := range objects {
+		inputs[i] = b.Data[o].ID
+	}
+	b.Tasks[task].Inputs = inputs
+}
+
+// finish sizes and places the objects, of which the first common are read by every task.
+func (b *bag) finish(common int) error {
+	unit := b.values.Number("size")
+	if unit == 0 {
+		unit = b.unitForIntensity(common)
+	}
+	largest := min(scenario.MaxSize, scenario.MaxTotalBytes/2/float64(len(b.Data)))
+	for i, weight := range b.weights {
+		b.Data[i].Size = units.Bytes(max(1, min(math.Round(weight*unit), largest)))
+	}
+	return place(b.Data, b.values, b.topology, b.Seed)
+}
+
+// unitForIntensity returns the size of an object of weight 1. Intensity is the time to bring in every object
+// once, over the links of all the core's branches together, divided by the time in which all slots together
+// would do all the work. An object that every task reads is counted once for each branch.
+func (b *bag) unitForIntensity(common int) float64 {
+	branches, bandwidth := intake(b.topology)
+	var work, speed, weight float64
+	for i := range b.Tasks {
+		work += float64(b.Tasks[i].Work)
+	}
+	for _, h := range b.topology.Hosts {
+		host := &b.topology.Nodes[h]
+		speed += float64(host.Speed * float64(host.Slots))
+	}
+	for i, w := range b.weights {
+		if i < common {
+			w = float64(w * float64(branches))
+		}
+		weight += w
+	}
+	return b.values.Number("intensity") * work / speed * bandwidth / weight
+}
+
+// intake returns how many of the core's branches have hosts, and how fast data can flow down them to the hosts.
+func intake(t *model.Topology) (branches int, bandwidth float64) {
+	const assumed = 125e6 // for a branch that nothing limits
+	below := make([]float64, len(t.Nodes))
+	for _, h := range t.Hosts {
+		below[h] = math.Inf(1)
+	}
+	for _, n := range slices.Concat(t.Hosts, t.Racks, t.Sites) {
+		node := &t.Nodes[n]
+		rate := min(node.Bandwidth, below[n])
+		if node.Parent != model.None {
+			below[node.Parent] += rate
+		} else if rate > 0 {
+			branches++
+			bandwidth += cmp.Or(float64(limited(rate)), assumed)
+		}
+	}
+	return branches, bandwidth
+}

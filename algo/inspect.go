@@ -1,0 +1,47 @@
+package algo
+
+import (
+	"localitylab/algo/generate"
+	"localitylab/algo/report"
+	"localitylab/algo/scenario"
+)
+
+// Inspect checks a scenario and counts what it holds. A topology alone gets no default workload here, so
+// its count of tasks is 0.
+func Inspect(s *scenario.Scenario) (*report.Inspection, error) {
+	p, err := prepare(s, generate.WithTopology)
+	if err != nil {
+		return nil, err
+	}
+	return p.Inspect(), nil
+}
+
+// Inspect counts what a prepared scenario holds, and finds its sharing pattern.
+func (p *Prepared) Inspect() *report.Inspection {
+	m := p.Model
+	sharing := m.Sharing()
+	r := &report.Inspection{
+		Name: p.Scenario.Name, Seed: m.Seed, Notes: p.Notes,
+		Sites: len(m.Sites), Racks: len(m.Racks), Hosts: len(m.Hosts),
+		Objects: len(m.Objects), Failures: len(m.Failures),
+		Pattern: string(sharing.Pattern), Shared: sharing.Shared, BytesRead: sharing.BytesRead,
+	}
+	for _, h := range m.Hosts {
+		r.Slots += int(m.Nodes[h].Slots)
+	}
+	for i := range m.Objects {
+		r.Bytes += m.Objects[i].Size
+		r.Copies += len(m.Objects[i].At)
+	}
+	for i := range m.Tasks {
+		r.Work += m.Tasks[i].Work
+	}
+	for _, job := range m.Jobs {
+		r.Tasks += len(job.Maps)
+		r.Reduces += len(job.Reduces)
+		if job.Name != "" {
+			r.Jobs++
+		}
+	}
+	return r
+}

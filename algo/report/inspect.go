@@ -1,0 +1,27 @@
+package report
+
+// Inspection counts what a scenario holds, with its recipes expanded.
+type Inspection struct {
+	Name  string `json:"name"`
+	Seed  uint64 `json:"seed"`
+	Sites int    `json:"sites"`
+	Racks int    `json:"racks"`
+	Hosts int    `json:"hosts"`
+	Slots int    `json:"slots"`
+
+	Jobs    int     `json:"jobs"`  // the named ones
+	Tasks   int     `json:"tasks"` // without the reduces
+	Reduces int     `json:"reduces"`
+	Work    float64 `json:"work"` // of tasks and reduces, in seconds at speed 1
+
+	Objects   int     `json:"objects"`
+	Copies    int     `json:"copies"`
+	Bytes     int64   `json:"bytes"`     // each object once
+	BytesRead float64 `json:"bytesRead"` // every input of every task
+	Shared    int     `json:"shared"`    // objects that several tasks read
+	// Pattern is "one-many", "disjointed", "random", or "none" when no task reads anything.
+	Pattern string `json:"pattern"`
+
+	Failures int      `json:"failures"`
+	Notes    []string `json:"notes"`
+}
