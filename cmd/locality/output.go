@@ -1,0 +1,127 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"localitylab/algo/report"
+)
+
+// answer prints a command's result: as JSON under --json, and otherwise as readable lays it out.
+func (c *cli) answer(result any, readable func(*page)) error {
+	if c.json {
+		text, err := report.JSON(result)
+		if err != nil {
+			return statusError{err, exitCannotWrite}
+		}
+		return c.write("", append(text, '\n'))
+	}
+	var p page
+	readable(&p)
+	return c.write("", []byte(p.String()))
+}
+
+// write sends content to a file, or to standard output if the name is empty or -.
+func (c *cli) write(file string, content []byte) (err error) {
+	c.meter.clear()
+	if file == "" || file == "-" {
+		_, err = c.stdout.Write(content)
+	} else {
+		err = os.WriteFile(file, content, 0o666) //nolint:gosec // the umask decides, as for a redirection
+	}
+	if err != nil {
+		return statusError{err, exitCannotWrite}
+	}
+	return nil
+}
+
+// warn prints a message on standard error.
+func (c *cli) warn(message string) {
+	c.meter.clear()
+	for line := range strings.Lines(message) {
+		_, _ = fmt.Fprintln(c.stderr, printable(strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "  ")))
+	}
+}
+
+// page is readable output. Whatever goes through its methods is safe for a terminal.
+type page struct{ text strings.Builder }
+
+func (p *page) String() string { return p.text.String() }
+
+// linef adds one line.
+func (p *page) linef(format string, args ...any) {
+	p.text.WriteString(printable(fmt.Sprintf(format, args...)) + "\n")
+}
+
+// gap adds an empty line, unless the page is empty or ends with one.
+func (p *page) gap() {
+	if p.text.Len() > 0 && !strings.HasSuffix(p.String(), "\n\n") {
+		p.text.WriteByte('\n')
+	}
+}
+
+// notes adds each note on a line of its own.
+func (p *page) notes(notes []string) {
+	if len(notes) > 0 {
+		p.gap()
+	}
+	for _, note := range notes {
+		p.linef("Note: %s", note)
+	}
+}
+
+// table adds rows in columns, after a gap. A heading that starts with > has its column set to the right.
+// Without headings the rows are a list of facts.
+func (p *page) table(headings []string, rows [][]string) {
+	p.gap()
+	if headings != nil {
+		titles := make([]string, len(headings))
+		for i, heading := range headings {
+			titles[i] = strings.TrimPrefix(heading, ">")
+		}
+		rows = slices.Concat([][]string{titles}, rows)
+	}
+	var widths []int
+	for _, row := range rows {
+		widths = append(widths, make([]int, max(0, len(row)-len(widths)))...)
+		for i, cell := range row {
+			widths[i] = max(widths[i], utf8.RuneCountInString(printable(cell)))
+		}
+	}
+	const widest = 60 // one long name must not pad every row
+	for _, row := range rows {
+		var line strings.Builder
+		for i, cell := range row {
+			width := min(widths[i], widest)
+			if i >= len(headings) || !strings.HasPrefix(headings[i], ">") {
+				width = -width
+			}
+			fmt.Fprintf(&line, "%*s  ", width, printable(cell))
+		}
+		p.text.WriteString(strings.TrimRight(line.String(), " ") + "\n")
+	}
+}
+
+// printable spells out the characters with which a user's name could steer a terminal or reorder a line.
+func printable(text string) string {
+	unsafe := func(r rune) bool {
+		return unicode.IsControl(r) || r == utf8.RuneError || r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r)
+	}
+	if !strings.ContainsFunc(text, unsafe) {
+		return text
+	}
+	var out strings.Builder
+	for _, r := range text {
+		if unsafe(r) {
+			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
