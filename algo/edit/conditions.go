@@ -1,0 +1,152 @@
+package edit
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"localitylab/algo/scenario"
+	"localitylab/algo/units"
+)
+
+// Fail takes a node down at a moment, for good.
+func Fail(node string, at units.Seconds) Op {
+	return apply(func(s *scenario.Scenario) (Change, error) {
+		if FailureAt(s, node, at) >= 0 {
+			return Change{}, refuse(node+" is already down then", "")
+		}
+		s.Failures = with(s.Failures, scenario.Failure{Node: node, At: at})
+		return said("%s fails at %s.", node, units.FormatSeconds(float64(at))), nil
+	})
+}
+
+// Recover brings a failed node back at a moment. At the very moment of its failure, it never fails.
+func Recover(node string, at units.Seconds) Op {
+	return apply(func(s *scenario.Scenario) (Change, error) {
+		if FailureAt(s, node, at) < 0 {
+			return Change{}, refuse(node+" has not failed then", "")
+		}
+		s.Failures = changed(s.Failures, func(f *scenario.Failure) {
+			if covers(*f, node, at) {
+				f.Until = &at
+			}
+		})
+		before := len(s.Failures)
+		s.Failures = without(s.Failures, func(f scenario.Failure) bool { return f.Until != nil && *f.Until == f.At })
+		if len(s.Failures) < before {
+			return said("%s no longer fails at %s.", node, units.FormatSeconds(float64(at))), nil
+		}
+		return said("%s comes back at %s.", node, units.FormatSeconds(float64(at))), nil
+	})
+}
+
+// FailureAt returns the index of a node's own failure that is in force at a moment, or -1.
+func FailureAt(s *scenario.Scenario, node string, at units.Seconds) int {
+	return slices.IndexFunc(s.Failures, func(f scenario.Failure) bool { return covers(f, node, at) })
+}
+
+func covers(f scenario.Failure, node string, at units.Seconds) bool {
+	return f.Node == node && f.At <= at && (f.Until == nil || at < *f.Until)
+}
+
+// FailureFields lists what can be set on a failure.
+func FailureFields() []Field[scenario.Failure] {
+	type failure = scenario.Failure
+	return []Field[failure]{
+		field("node", "Node", "", word, func(f *failure) *string { return &f.Node }),
+		field("at", "Fails at", "", seconds, func(f *failure) *units.Seconds { return &f.At }),
+		field("until", "Back at", "never", optional(seconds), func(f *failure) **units.Seconds { return &f.Until }),
+	}
+}
+
+func onFailure(i int, change func(s *scenario.Scenario) (Change, error)) Op {
+	return apply(func(s *scenario.Scenario) (Change, error) {
+		if i < 0 || i >= len(s.Failures) {
+			return Change{}, refuse("that failure has gone", "")
+		}
+		s.Failures = slices.Clone(s.Failures)
+		return change(s)
+	})
+}
+
+// SetFailure sets a field of the i-th failure, which must go on naming one of nodes.
+func SetFailure(i int, f Field[scenario.Failure], text string, nodes []scenario.Node) Op {
+	return onFailure(i, func(s *scenario.Scenario) (Change, error) {
+		if err := f.set(&s.Failures[i], text); err != nil {
+			return Change{}, err
+		}
+		_, err := find(nodes, nodeID, "node", s.Failures[i].Node)
+		return said("Changed the failure of %s.", s.Failures[i].Node), err
+	})
+}
+
+// RemoveFailure removes the i-th failure.
+func RemoveFailure(i int) Op {
+	return onFailure(i, func(s *scenario.Scenario) (Change, error) {
+		node := s.Failures[i].Node
+		s.Failures = slices.Delete(s.Failures, i, i+1)
+		return said("Removed the failure of %s.", node), nil
+	})
+}
+
+// Conditions are the settings of a scenario that are not lists, laid out flat.
+type Conditions struct {
+	seed          uint64
+	repairAfter   *units.Seconds
+	estimateError float64
+	load          scenario.Load // a zero Period means none
+}
+
+// ConditionsOf returns a scenario's conditions.
+func ConditionsOf(s *scenario.Scenario) Conditions {
+	const usualLeast = 0.5
+	c := Conditions{seed: s.Seed, estimateError: s.EstimateError, load: scenario.Load{Min: usualLeast, Max: 1}}
+	if s.Repair != nil {
+		c.repairAfter = &s.Repair.After
+	}
+	if s.Load != nil {
+		c.load = *s.Load
+	}
+	return c
+}
+
+// ConditionFields lists the conditions. The range of background load fits only once it has a period.
+func ConditionFields() []Field[Conditions] {
+	type c = Conditions
+	loaded := func(c *c) bool { return c.load.Period != 0 }
+	seed := kind[uint64]{parseSeed, func(n uint64) string { return strconv.FormatUint(n, 10) }}
+	return []Field[c]{
+		field("seed", "Seed", "", seed, func(c *c) *uint64 { return &c.seed }),
+		field("estimateError", "Estimate error", "none", number, func(c *c) *float64 { return &c.estimateError }),
+		field("repair", "Repair after", "never", optional(seconds), func(c *c) **units.Seconds { return &c.repairAfter }),
+		field("period", "Load period", "no load", seconds, func(c *c) *units.Seconds { return &c.load.Period }),
+		field("min", "Least speed", "", number, func(c *c) *float64 { return &c.load.Min }).only(loaded),
+		field("max", "Most speed", "", number, func(c *c) *float64 { return &c.load.Max }).only(loaded),
+	}
+}
+
+func parseSeed(text string) (uint64, error) {
+	seed, err := strconv.ParseUint(text, 10, 64)
+	if err != nil {
+		return 0, refuse("a seed is a whole number, from 0", "")
+	}
+	return seed, nil
+}
+
+// SetCondition sets one of the conditions.
+func SetCondition(f Field[Conditions], text string) Op {
+	return apply(func(s *scenario.Scenario) (Change, error) {
+		c := ConditionsOf(s)
+		if err := f.set(&c, text); err != nil {
+			return Change{}, err
+		}
+		s.Seed, s.EstimateError, s.Repair, s.Load = c.seed, c.estimateError, nil, nil
+		if c.repairAfter != nil {
+			s.Repair = &scenario.Repair{After: *c.repairAfter}
+		}
+		if c.load.Period != 0 {
+			s.Load = &c.load
+		}
+		return said("Changed the setting: %s.", strings.ToLower(f.Label)), nil
+	})
+}

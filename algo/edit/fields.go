@@ -1,0 +1,201 @@
+package edit
+
+import (
+	"slices"
+	"strings"
+
+	"localitylab/algo/scenario"
+	"localitylab/algo/units"
+)
+
+// Field is a property of a T that is read and set as text, so that forms and tables can be built from a list.
+type Field[T any] struct {
+	Key, Label string
+	// Absent is what an empty text stands for, such as "unlimited". Without it, text is required.
+	Absent string
+	// Text returns the value as a user would type it.
+	Text func(*T) string
+
+	set func(*T, string) error
+	has func(*T) bool // nil when every T has the property
+}
+
+// Fits reports whether an item has the property: a rack has no slots.
+func (f Field[T]) Fits(item *T) bool { return f.has == nil || f.has(item) }
+
+// Shared returns the text that all the items with the property agree on, if they do.
+func (f Field[T]) Shared(items []T) (text string, agreed bool) {
+	for i := range items {
+		if !f.Fits(&items[i]) {
+			continue
+		}
+		own := f.Text(&items[i])
+		if agreed && own != text {
+			return "", false
+		}
+		text, agreed = own, true
+	}
+	return text, agreed
+}
+
+func (f Field[T]) only(has func(*T) bool) Field[T] {
+	f.has = has
+	return f
+}
+
+// kind is a way to read and write values.
+type kind[V comparable] struct {
+	parse func(string) (V, error)
+	spell func(V) string
+}
+
+var (
+	size    = kind[units.Bytes]{units.ParseBytes, units.Bytes.String}
+	rate    = kind[units.Rate]{units.ParseRate, units.Rate.String}
+	seconds = kind[units.Seconds]{units.ParseSeconds, units.Seconds.String}
+	number  = kind[float64]{units.ParseNumber, units.Exact}
+	word    = kind[string]{func(text string) (string, error) { return text, nil }, func(text string) string { return text }}
+	count   = kind[int]{
+		func(text string) (int, error) {
+			n, err := units.ParseCount(text)
+			return int(n), err
+		},
+		func(n int) string { return units.Exact(float64(n)) },
+	}
+)
+
+// nonZero is for the keys whose zero value stands for their absence, and so cannot be typed.
+func (k kind[V]) nonZero() kind[V] {
+	parse := k.parse
+	k.parse = func(text string) (V, error) {
+		var zero V
+		value, err := parse(text)
+		if err == nil && value == zero {
+			err = refuse("zero is not allowed here", "give more than zero, or leave it empty")
+		}
+		return value, err
+	}
+	return k
+}
+
+// optional is for the keys for which zero and absent differ.
+func optional[V comparable](k kind[V]) kind[*V] {
+	return kind[*V]{
+		parse: func(text string) (*V, error) {
+			value, err := k.parse(text)
+			return &value, err
+		},
+		spell: func(value *V) string { return k.spell(*value) },
+	}
+}
+
+func field[T any, V comparable](key, label, absent string, k kind[V], place func(*T) *V) Field[T] {
+	var zero V
+	return Field[T]{
+		Key: key, Label: label, Absent: absent,
+		Text: func(item *T) string {
+			if absent != "" && *place(item) == zero {
+				return ""
+			}
+			return k.spell(*place(item))
+		},
+		set: func(item *T, text string) (err error) {
+			if text = strings.TrimSpace(text); absent != "" && (text == "" || strings.EqualFold(text, absent)) {
+				*place(item) = zero
+				return nil
+			}
+			*place(item), err = k.parse(text)
+			return err
+		},
+	}
+}
+
+// NodeFields lists what can be set on nodes.
+func NodeFields() []Field[scenario.Node] {
+	type node = scenario.Node
+	host := func(n *node) bool { return n.Kind == scenario.Host }
+	stores := func(n *node) bool { return n.Kind != scenario.Rack }
+	return []Field[node]{
+		field("slots", "Slots", "1", count.nonZero(), func(n *node) *int { return &n.Slots }).only(host),
+		field("speed", "Speed", "1", number.nonZero(), func(n *node) *float64 { return &n.Speed }).only(host),
+		field("bandwidth", "Link", "unlimited", rate.nonZero(), func(n *node) *units.Rate { return &n.Bandwidth }),
+		field("latency", "Latency", "0s", seconds, func(n *node) *units.Seconds { return &n.Latency }),
+		field("disk", "Disk", "unlimited", rate.nonZero(), func(n *node) *units.Rate { return &n.Disk }).only(host),
+		field("storage", "Storage", "unlimited", optional(size), func(n *node) **units.Bytes { return &n.Storage }).only(stores),
+	}
+}
+
+// ObjectFields lists what can be set on objects.
+func ObjectFields() []Field[scenario.Object] {
+	return []Field[scenario.Object]{
+		field("size", "Size", "", size, func(o *scenario.Object) *units.Bytes { return &o.Size }),
+	}
+}
+
+// TaskFields lists what can be set on tasks.
+func TaskFields() []Field[scenario.Task] {
+	type task = scenario.Task
+	return []Field[task]{
+		field("work", "Work", "", seconds, func(t *task) *units.Seconds { return &t.Work }),
+		field("output", "Output", "none", size, func(t *task) *units.Bytes { return &t.Output }),
+		field("job", "Job", "none", word, func(t *task) *string { return &t.Job }),
+	}
+}
+
+// JobFields lists what can be set on jobs.
+func JobFields() []Field[scenario.Job] {
+	type job = scenario.Job
+	return []Field[job]{
+		field("arrival", "Arrival", "0s", seconds, func(j *job) *units.Seconds { return &j.Arrival }),
+		field("reduces", "Reduces", "0", count, func(j *job) *int { return &j.Reduces }),
+		field("reduceWork", "Reduce work", "0s", seconds, func(j *job) *units.Seconds { return &j.ReduceWork }),
+	}
+}
+
+// setOn returns a new list in which a field has been set on those of the named items that have it.
+func setOn[T any](list []T, id func(T) string, noun string, ids []string, f Field[T], text string) ([]T, Change, error) {
+	list = slices.Clone(list)
+	chosen := setOf(ids)
+	var touched []string
+	for i := range list {
+		if item := &list[i]; chosen[id(*item)] && f.Fits(item) {
+			if err := f.set(item, text); err != nil {
+				return nil, Change{}, err
+			}
+			touched = append(touched, id(*item))
+		}
+	}
+	return list, said("Set the %s of %s.", strings.ToLower(f.Label), some(touched, noun)), nil
+}
+
+// SetNodes sets a field on those of the nodes that have it.
+func SetNodes(ids []string, f Field[scenario.Node], text string) Op {
+	return onTopology(func(s *scenario.Scenario) (change Change, err error) {
+		s.Nodes, change, err = setOn(s.Nodes, nodeID, "node", ids, f, text)
+		return change, err
+	})
+}
+
+// SetObjects sets a field on objects.
+func SetObjects(ids []string, f Field[scenario.Object], text string) Op {
+	return onWorkload(func(s *scenario.Scenario) (change Change, err error) {
+		s.Data, change, err = setOn(s.Data, objectID, "object", ids, f, text)
+		return change, err
+	})
+}
+
+// SetTasks sets a field on tasks.
+func SetTasks(ids []string, f Field[scenario.Task], text string) Op {
+	return onWorkload(func(s *scenario.Scenario) (change Change, err error) {
+		s.Tasks, change, err = setOn(s.Tasks, taskID, "task", ids, f, text)
+		return change, err
+	})
+}
+
+// SetJobs sets a field on jobs, and so lists those that tasks only named.
+func SetJobs(ids []string, f Field[scenario.Job], text string) Op {
+	return onWorkload(func(s *scenario.Scenario) (change Change, err error) {
+		s.Jobs, change, err = setOn(Jobs(s), jobID, "job", ids, f, text)
+		return change, err
+	})
+}

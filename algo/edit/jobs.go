@@ -1,0 +1,68 @@
+package edit
+
+import (
+	"slices"
+
+	"localitylab/algo/scenario"
+)
+
+// Jobs returns the listed jobs, then those that tasks only name.
+func Jobs(s *scenario.Scenario) []scenario.Job {
+	jobs := slices.Clone(s.Jobs)
+	known := setOf(idsOf(jobs, jobID))
+	for _, t := range s.Tasks {
+		if t.Job != "" && !known[t.Job] {
+			known[t.Job] = true
+			jobs = append(jobs, scenario.Job{ID: t.Job})
+		}
+	}
+	return jobs
+}
+
+// AddJob adds a job, and puts into it every task that is in none.
+func AddJob() Op {
+	return onWorkload(func(s *scenario.Scenario) (Change, error) {
+		s.Jobs = Jobs(s)
+		id := newNamer(idsOf(s.Jobs, jobID)).like("job")
+		s.Jobs = append(s.Jobs, scenario.Job{ID: id, ReduceWork: firstWork})
+		var members []string
+		s.Tasks = changed(s.Tasks, func(t *scenario.Task) {
+			if t.Job == "" {
+				t.Job, members = id, append(members, t.ID)
+			}
+		})
+		return said("Added %s, with %s.", id, some(members, "task")).naming(id), nil
+	})
+}
+
+// RenameJob changes a job's name, in its tasks too.
+func RenameJob(id, typed string) Op {
+	return onWorkload(func(s *scenario.Scenario) (Change, error) {
+		jobs := Jobs(s)
+		if _, err := find(jobs, jobID, "job", id); err != nil {
+			return Change{}, err
+		}
+		name, err := newName(idsOf(jobs, jobID), "job", id, typed)
+		if err != nil {
+			return Change{}, err
+		}
+		rename := renamer(id, name)
+		s.Jobs = changed(s.Jobs, func(j *scenario.Job) { rename(&j.ID) })
+		s.Tasks = changed(s.Tasks, func(t *scenario.Task) { rename(&t.Job) })
+		return said("Renamed %s to %s.", id, name).naming(name), nil
+	})
+}
+
+// DeleteJobs removes jobs and their reduces. Their other tasks stay, in no job.
+func DeleteJobs(ids []string) Op {
+	return onWorkload(func(s *scenario.Scenario) (Change, error) {
+		gone := setOf(ids)
+		s.Jobs = without(s.Jobs, func(j scenario.Job) bool { return gone[j.ID] })
+		s.Tasks = changed(s.Tasks, func(t *scenario.Task) {
+			if gone[t.Job] {
+				t.Job = ""
+			}
+		})
+		return said("Deleted %s. %s tasks stay, in no job.", some(ids, "job"), pick(len(ids), "Its", "Their")), nil
+	})
+}
