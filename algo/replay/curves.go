@@ -1,0 +1,155 @@
+package replay
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+
+	"localitylab/algo/model"
+	"localitylab/algo/progress"
+	"localitylab/algo/sim/maxmin"
+)
+
+// curves holds how many bytes each transfer had carried at each checkpoint of its life. Rates change only
+// when a transfer starts to move or ends, so with all those instants as checkpoints, straight lines
+// between them are exact. A run that would need more than maxKnots values keeps every so many.
+type curves struct {
+	moves       []float64 // by transfer: Start plus the route's latency
+	checkpoints []float64
+	first       []int32 // by transfer: its first checkpoint
+	offset      []int32 // by transfer, and one more: where its values start
+	values      []float64
+}
+
+const maxKnots = 1 << 20
+
+func (r *Replay) indexLinks() {
+	transfers := r.Trace.Transfers
+	r.curves.moves = make([]float64, len(transfers))
+	r.carried = make([]float64, len(r.capacity))
+	var buf [model.MaxRoute]model.LinkID
+	r.byLink = newLists(len(r.capacity), len(transfers), func(i int, add func(int)) {
+		route, latency := r.route(buf[:0], int32(i))
+		r.curves.moves[i] = transfers[i].Start + latency
+		for _, link := range route {
+			add(int(link))
+		}
+	})
+	for link := range r.carried {
+		for _, i := range r.byLink.of(link) {
+			r.carried[link] += transfers[i].Carried
+		}
+	}
+	r.byEnd = sortedBy(r.transfers.ends)
+}
+
+// sortedBy returns the indexes of keys, from the least key up.
+func sortedBy(keys []float64) []int32 {
+	order := make([]int32, len(keys))
+	for i := range order {
+		order[i] = int32(i)
+	}
+	slices.SortFunc(order, func(a, b int32) int { return cmp.Or(cmp.Compare(keys[a], keys[b]), cmp.Compare(a, b)) })
+	return order
+}
+
+// inside returns the range of the times that lie strictly between from and to.
+func inside(times []float64, from, to float64) (first, end int) {
+	first = sort.Search(len(times), func(i int) bool { return times[i] > from })
+	return first, max(first, sort.SearchFloat64s(times, to))
+}
+
+// layOut chooses the checkpoints among the instants and makes room for each transfer's values.
+func (c *curves) layOut(instants, ends []float64, budget int) {
+	knots := 0
+	for i, end := range ends {
+		first, last := inside(instants, c.moves[i], end)
+		knots += last - first
+	}
+	c.checkpoints = nil
+	for i := 0; i < len(instants); i += 1 + knots/budget {
+		c.checkpoints = append(c.checkpoints, instants[i])
+	}
+	c.first, c.offset = make([]int32, len(ends)), make([]int32, len(ends)+1)
+	for i, end := range ends {
+		first, last := inside(c.checkpoints, c.moves[i], end)
+		c.first[i], c.offset[i+1] = int32(first), c.offset[i]+int32(last-first)
+	}
+	c.values = make([]float64, c.offset[len(ends)])
+}
+
+// sweep plays the transfers through the network, starting and ending each when the trace says.
+func (r *Replay) sweep(budget int, hook progress.Hook) error {
+	c, transfers := &r.curves, r.Trace.Transfers
+	instants := slices.Concat(c.moves, r.transfers.ends)
+	slices.Sort(instants)
+	instants = slices.Compact(instants)
+	c.layOut(instants, r.transfers.ends, budget)
+
+	network := maxmin.New(r.capacity)
+	starting, ending := sortedBy(c.moves), r.byEnd
+	var moving []sharing
+	seat := slices.Repeat([]int32{model.None}, len(transfers)) // in moving
+	var buf [model.MaxRoute]model.LinkID
+	checkpoint := int32(0)
+	for step, now := range instants {
+		if step%512 == 0 {
+			if err := hook.Report("Replaying the network", step, len(instants)); err != nil {
+				return err
+			}
+		}
+		network.Settle()
+		network.Advance(now)
+		for ; len(ending) > 0 && transfers[ending[0]].End <= now; ending = ending[1:] {
+			if at := seat[ending[0]]; at != model.None {
+				network.Remove(moving[at].id)
+				last := moving[len(moving)-1]
+				moving[at], seat[last.transfer] = last, at
+				moving = moving[:len(moving)-1]
+			}
+		}
+		if int(checkpoint) < len(c.checkpoints) && c.checkpoints[checkpoint] == now {
+			for _, f := range moving {
+				t := &transfers[f.transfer]
+				carried := t.Size - network.Remaining(f.id)
+				c.values[c.offset[f.transfer]+checkpoint-c.first[f.transfer]] = max(0, min(t.Carried, carried))
+			}
+			checkpoint++
+		}
+		for ; len(starting) > 0 && c.moves[starting[0]] <= now; starting = starting[1:] {
+			t := starting[0]
+			if route, _ := r.route(buf[:0], t); len(route) > 0 && transfers[t].End > now {
+				seat[t] = int32(len(moving))
+				moving = append(moving, sharing{t, network.Add(route, transfers[t].Size, t)})
+			}
+		}
+	}
+	return nil
+}
+
+// knots returns the checkpoints within a transfer's life and what it had carried at each.
+func (c *curves) knots(transfer int32) (times, carried []float64) {
+	carried = c.values[c.offset[transfer]:c.offset[transfer+1]]
+	return c.checkpoints[c.first[transfer]:][:len(carried)], carried
+}
+
+// Carried returns the bytes that a transfer has carried by a time.
+func (r *Replay) Carried(transfer int32, time float64) float64 {
+	t := &r.Trace.Transfers[transfer]
+	from, before, to, after := r.curves.moves[transfer], 0.0, t.End, t.Carried
+	if time >= to {
+		return after
+	}
+	if time <= from {
+		return 0
+	}
+	times, carried := r.curves.knots(transfer)
+	next := sort.SearchFloat64s(times, time)
+	if next > 0 {
+		from, before = times[next-1], carried[next-1]
+	}
+	if next < len(times) {
+		to, after = times[next], carried[next]
+	}
+	return before + float64((after-before)*((time-from)/(to-from)))
+}

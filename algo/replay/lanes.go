@@ -1,0 +1,73 @@
+package replay
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+
+	"localitylab/algo/model"
+)
+
+// Lane is one slot of a host.
+type Lane struct {
+	Host     model.NodeID
+	Slot     int32
+	Attempts []int32 // in order; they never overlap
+	End      float64 // of the last
+}
+
+// A host with many slots gets lanes only for those that it used, and one more to show that it had room.
+const idleLanes = 4
+
+func (r *Replay) indexLanes() {
+	m, attempts := r.Model, r.Trace.Attempts
+	used := make([]int32, len(m.Nodes))
+	for i := range attempts {
+		used[attempts[i].Host] = max(used[attempts[i].Host], attempts[i].Slot+1)
+	}
+	hosts := slices.Clone(m.Hosts)
+	slices.SortStableFunc(hosts, func(a, b model.NodeID) int {
+		x, y := &m.Nodes[a], &m.Nodes[b]
+		return cmp.Or(cmp.Compare(x.Site, y.Site), cmp.Compare(x.Rack, y.Rack))
+	})
+	r.firstLane = make([]int32, len(m.Nodes))
+	for _, h := range hosts {
+		r.firstLane[h] = int32(len(r.Lanes))
+		for slot := range min(m.Nodes[h].Slots, max(idleLanes, used[h]+1)) {
+			r.Lanes = append(r.Lanes, Lane{Host: h, Slot: slot})
+		}
+	}
+	byLane := newLists(len(r.Lanes), len(attempts), func(i int, add func(int)) { add(r.LaneOf(int32(i))) })
+	for i := range r.Lanes {
+		if in := byLane.of(i); len(in) > 0 {
+			r.Lanes[i].Attempts, r.Lanes[i].End = in, attempts[in[len(in)-1]].End
+		}
+	}
+}
+
+// LaneOf returns the lane of an attempt.
+func (r *Replay) LaneOf(attempt int32) int {
+	a := &r.Trace.Attempts[attempt]
+	return int(r.firstLane[a.Host] + a.Slot)
+}
+
+// Between returns those of a lane's attempts that touch the time from from to to.
+func (r *Replay) Between(attempts []int32, from, to float64) []int32 {
+	all := r.Trace.Attempts
+	attempts = attempts[sort.Search(len(attempts), func(i int) bool { return all[attempts[i]].End >= from }):]
+	return attempts[:sort.Search(len(attempts), func(i int) bool { return all[attempts[i]].Start > to })]
+}
+
+// Full reports whether every slot of a host was held just after a time.
+func (r *Replay) Full(host model.NodeID, time float64) bool {
+	held := int32(0)
+	for _, lane := range r.Lanes[r.firstLane[host]:] {
+		if lane.Host != host {
+			break
+		}
+		if in := r.Between(lane.Attempts, time, time); len(in) > 0 && r.Trace.Attempts[in[len(in)-1]].End > time {
+			held++
+		}
+	}
+	return held == r.Model.Nodes[host].Slots
+}
