@@ -1,0 +1,203 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"localitylab/algo/model"
+	"localitylab/algo/replay"
+	"localitylab/algo/report"
+	"localitylab/algo/trace"
+	"localitylab/algo/units"
+)
+
+// mostRelated is how many events of one kind an explanation points to.
+const mostRelated = 6
+
+func attempt(r *replay.Replay, x *report.Explanation) {
+	a := &r.Trace.Attempts[x.Index]
+	task, host := &r.Model.Tasks[a.Task], &r.Model.Nodes[a.Host]
+	rack := "its rack"
+	if host.Rack != model.None {
+		rack = node(r, host.Rack)
+	}
+	because := decided(r, x, &a.Reason, "{task}", task.Name, "{host}", host.Name, "{rack}", rack,
+		"{place}", node(r, r.Model.Place(a.Host)), "{job}", cmp.Or(r.Model.Jobs[task.Job].Name, "its job"))
+	subject := task.Name + " ran"
+	if a.Duplicate {
+		subject = "A copy of " + subject
+	}
+	if l := Locality(a.Locality); l != "" {
+		subject += " " + l
+	}
+	x.Sentence = fmt.Sprintf("%s on %s at %s%s.", subject, host.Name, seconds(a.Start), because)
+
+	x.Details = append(inputs(r, a), course(r, a))
+	if ending := ending(r, a); ending != "" {
+		x.Details = append(x.Details, ending)
+	}
+	fetches := Fetches(r, x.Index)
+	for _, t := range fetches[:min(len(fetches), mostRelated)] {
+		x.Related = append(x.Related, related(r, report.TransferEvent, t, ""))
+	}
+	others := r.AttemptsAt(a.Task)
+	for _, other := range others[:min(len(others), mostRelated)] {
+		if other != x.Index {
+			x.Related = append(x.Related, related(r, report.AttemptEvent, other, " ("+r.Trace.Attempts[other].Outcome.String()+")"))
+		}
+	}
+}
+
+// Fetches returns the transfers that an attempt waited for, in order.
+func Fetches(r *replay.Replay, attempt int32) []int32 {
+	a := &r.Trace.Attempts[attempt]
+	return slices.DeleteFunc(r.TransfersDuring(a.Start, replay.FetchEnd(a)), func(t int32) bool {
+		return !feeds(r, &r.Trace.Transfers[t], attempt)
+	})
+}
+
+// feeds reports whether a transfer is an attempt's own, or leaves one of its inputs where it can read it.
+func feeds(r *replay.Replay, t *trace.Transfer, attempt int32) bool {
+	a := &r.Trace.Attempts[attempt]
+	leavesCopy := t.Purpose == trace.Stage || t.Purpose == trace.Prefetch
+	return t.Attempt == attempt ||
+		leavesCopy && r.Model.Within(a.Host, t.To) && slices.Contains(r.Model.Tasks[a.Task].Inputs, t.Object)
+}
+
+// whereabouts is where one input was when an attempt started.
+type whereabouts struct {
+	object   *model.Object
+	up, down []model.NodeID
+	nearest  model.Locality
+}
+
+// inputs says where an attempt's inputs were: the farthest and largest by name, the rest by count.
+func inputs(r *replay.Replay, a *trace.Attempt) []string {
+	var all []whereabouts
+	for _, id := range r.Model.Tasks[a.Task].Inputs {
+		w := whereabouts{object: &r.Model.Objects[id], nearest: model.Remote}
+		for _, holder := range r.Holders(id, a.Start) {
+			if r.Down(holder, a.Start) {
+				w.down = append(w.down, holder)
+			} else {
+				w.up, w.nearest = append(w.up, holder), min(w.nearest, r.Model.Locality(a.Host, holder))
+			}
+		}
+		all = append(all, w)
+	}
+	slices.SortStableFunc(all, func(v, w whereabouts) int {
+		return cmp.Or(cmp.Compare(w.nearest, v.nearest), cmp.Compare(w.object.Size, v.object.Size))
+	})
+	const named = 3
+	var sentences []string
+	for _, w := range all[:min(len(all), named)] {
+		sentences = append(sentences, w.sentence(r, a))
+	}
+	if rest := len(all) - named; rest > 0 {
+		sentences = append(sentences, fmt.Sprintf("It read %s, no farther away.", units.Plural(rest, "more input")))
+	}
+	return sentences
+}
+
+func (w whereabouts) sentence(r *replay.Replay, a *trace.Attempt) string {
+	text := fmt.Sprintf("%s (%s) ", w.object.Name, units.FormatBytes(float64(w.object.Size)))
+	switch {
+	case len(w.up) == 0:
+		text += "had no copy within reach"
+	case w.nearest == model.NodeLocal:
+		return text + "was on " + node(r, a.Host) + " itself."
+	case slices.Contains(w.up, r.Model.Place(a.Host)):
+		return text + "was already in the repository of " + node(r, r.Model.Place(a.Host)) + "."
+	default:
+		text += "was on " + nodes(r, w.up) + w.crowding(r, a)
+	}
+	if len(w.down) > 0 {
+		text += "; " + nodes(r, w.down) + wasOrWere(len(w.down)) + " down"
+	}
+	if w.nearest == model.RackLocal {
+		i := slices.IndexFunc(w.up, func(n model.NodeID) bool { return r.Model.Locality(a.Host, n) == model.RackLocal })
+		text += fmt.Sprintf("; %s shares a rack with %s", node(r, a.Host), node(r, w.up[i]))
+	}
+	return text + "."
+}
+
+// crowding says whether the hosts that held an input had room for its reader once that instant's
+// decisions were made.
+func (w whereabouts) crowding(r *replay.Replay, a *trace.Attempt) string {
+	var free []model.NodeID
+	for _, holder := range w.up {
+		if r.Model.Nodes[holder].Kind != model.Host {
+			return ""
+		}
+		if !r.Full(holder, a.Start) {
+			free = append(free, holder)
+		}
+	}
+	switch {
+	case len(free) > 0:
+		return "; " + nodes(r, free) + " had a free slot"
+	case len(w.up) == 1:
+		return ", which was full"
+	case len(w.up) == 2:
+		return ", which were both full"
+	}
+	return ", which were all full"
+}
+
+func wasOrWere(n int) string {
+	if n == 1 {
+		return " was"
+	}
+	return " were"
+}
+
+// course says how an attempt spent its time.
+func course(r *replay.Replay, a *trace.Attempt) string {
+	what := "fetched"
+	if r.Model.Tasks[a.Task].Reduce {
+		what = "gathered map output"
+	}
+	switch a.Ready {
+	case trace.Never:
+		return fmt.Sprintf("It %s for %s and never began to compute.", what, seconds(a.End-a.Start))
+	case a.Start:
+		return fmt.Sprintf("It computed for %s, until %s.", seconds(a.End-a.Start), seconds(a.End))
+	}
+	return fmt.Sprintf("It %s for %s, then computed for %s, until %s.",
+		what, seconds(a.Ready-a.Start), seconds(a.End-a.Ready), seconds(a.End))
+}
+
+// ending says why an attempt came to nothing.
+func ending(r *replay.Replay, a *trace.Attempt) string {
+	at := seconds(a.End)
+	switch a.Outcome {
+	case trace.Killed:
+		for _, i := range r.AttemptsAt(a.Task) {
+			if won := &r.Trace.Attempts[i]; won.End == a.End && (won.Outcome == trace.Done || won.Outcome == trace.Lost) {
+				return fmt.Sprintf("It was killed at %s, when the attempt on %s finished first.", at, node(r, won.Host))
+			}
+		}
+		return fmt.Sprintf("It was killed at %s.", at)
+	case trace.Failed:
+		if failed, ok := failureAt(r, a.End, a.Host); ok {
+			return fmt.Sprintf("It failed at %s, when %s went down.", at, node(r, failed))
+		}
+		return fmt.Sprintf("It failed at %s, when what it was fetching went out of reach.", at)
+	case trace.Lost:
+		return fmt.Sprintf("It finished, but %s went down while its output was still needed.", node(r, a.Host))
+	}
+	return ""
+}
+
+// failureAt returns the node whose failure at a time took down one of some nodes.
+func failureAt(r *replay.Replay, time float64, among ...model.NodeID) (model.NodeID, bool) {
+	for _, n := range among {
+		for _, o := range r.Outages(n) {
+			if o.At == time {
+				return o.Node, true
+			}
+		}
+	}
+	return model.None, false
+}

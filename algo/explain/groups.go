@@ -1,0 +1,48 @@
+package explain
+
+import (
+	"localitylab/algo/model"
+	"localitylab/algo/replay"
+	"localitylab/algo/report"
+	"localitylab/algo/trace"
+)
+
+// tasksNamed is how many of a group's tasks are listed.
+const tasksNamed = 24
+
+// Groups lists the tasks that the scheduler set aside for each node, and what sharing saved them.
+func Groups(r *replay.Replay) []report.Group {
+	m := r.Model
+	groups := make([]report.Group, len(r.Trace.Groups))
+	countedIn := make([]int, len(m.Objects)) // one more than the last group that counted the object
+	for i, g := range r.Trace.Groups {
+		group := report.Group{Node: node(r, g.At), Time: g.Time, Count: len(g.Tasks), Tasks: []string{}}
+		for _, task := range g.Tasks {
+			if len(group.Tasks) < tasksNamed {
+				group.Tasks = append(group.Tasks, m.Tasks[task].Name)
+			}
+			for _, object := range m.Tasks[task].Inputs {
+				size := float64(m.Objects[object].Size)
+				group.Read += size
+				if countedIn[object] != i+1 {
+					countedIn[object] = i + 1
+					group.Bytes += size
+				}
+			}
+			if finishedWithin(r, task, g.At) {
+				group.Stayed++
+			}
+		}
+		groups[i] = group
+	}
+	return groups
+}
+
+func finishedWithin(r *replay.Replay, task model.TaskID, top model.NodeID) bool {
+	for _, i := range r.AttemptsAt(task) {
+		if a := &r.Trace.Attempts[i]; a.Outcome == trace.Done {
+			return r.Model.Within(a.Host, top)
+		}
+	}
+	return false
+}

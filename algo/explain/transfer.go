@@ -1,0 +1,90 @@
+package explain
+
+import (
+	"fmt"
+
+	"localitylab/algo/model"
+	"localitylab/algo/replay"
+	"localitylab/algo/report"
+	"localitylab/algo/trace"
+	"localitylab/algo/units"
+)
+
+func transfer(r *replay.Replay, x *report.Explanation, time float64) {
+	t := &r.Trace.Transfers[x.Index]
+	x.Sentence = pace(r, x.Index, time)
+	x.Details = append(x.Details, purpose(r, x, t), extent(r, x.Index))
+	if t.Attempt != model.None {
+		x.Related = append(x.Related, related(r, report.AttemptEvent, t.Attempt, ""))
+	}
+}
+
+// pace gives a transfer's rate and the link that limits it.
+func pace(r *replay.Replay, transfer int32, time float64) string {
+	t := &r.Trace.Transfers[transfer]
+	title := Title(r, report.Event{Kind: report.TransferEvent, Index: transfer})
+	moves := r.Moves(transfer)
+	if time < moves || time >= t.End {
+		time = (moves + t.End) / 2
+	}
+	b := r.Bottleneck(transfer, time)
+	switch {
+	case b.Limit != model.None:
+	case t.Outcome != trace.Done:
+		return title + " was stopped before it moved a byte."
+	case t.End > t.Start:
+		return fmt.Sprintf("%s took only the latency of its route, %s.", title, seconds(t.End-t.Start))
+	default:
+		return title + " took no time, as nothing on its way limits it."
+	}
+	company := "which it had to itself"
+	if b.Sharing > 1 {
+		company = "which it shared with " + units.Plural(b.Sharing-1, "other transfer")
+	}
+	return fmt.Sprintf("At %s, %s moved at %s, limited by %s (%s), %s.",
+		seconds(time), title, rate(b.Rate), r.LinkName(b.Limit), rate(r.Capacity(b.Limit)), company)
+}
+
+// rate is always in bytes, so that a share and its link can be compared.
+func rate(v float64) string { return units.FormatBytes(v) + "/s" }
+
+func purpose(r *replay.Replay, x *report.Explanation, t *trace.Transfer) string {
+	cargo, to := Cargo(r, t), node(r, t.To)
+	switch t.Purpose {
+	case trace.Prefetch:
+		because := decided(r, x, t.Reason, "{object}", cargo, "{from}", node(r, t.From), "{to}", to)
+		return "The scheduler sent it ahead" + because + "."
+	case trace.Repair:
+		return "HDFS made this copy to replace one that was down."
+	case trace.Shuffle:
+		return "It carried this reduce's share of the output that was finished on " + node(r, t.From) + "."
+	}
+	reader := r.Model.Tasks[r.Trace.Attempts[t.Attempt].Task].Name
+	if t.Purpose == trace.Stage {
+		return fmt.Sprintf("%s needed it and %s had no copy, so it was staged in that site's repository.", reader, to)
+	}
+	return reader + " read it as input."
+}
+
+// extent says how much a transfer carried, when, and how it ended.
+func extent(r *replay.Replay, transfer int32) string {
+	t := &r.Trace.Transfers[transfer]
+	carried := units.FormatBytes(t.Carried)
+	if t.Outcome != trace.Done {
+		carried += " of " + units.FormatBytes(t.Size)
+	}
+	text := fmt.Sprintf("It carried %s from %s to %s", carried, seconds(t.Start), seconds(t.End))
+	if moves := r.Moves(transfer); moves < t.End {
+		text += ", " + rate(t.Carried/(t.End-moves)) + " on average"
+		if moves > t.Start {
+			text += " after a latency of " + seconds(moves-t.Start)
+		}
+	}
+	if failed, ok := failureAt(r, t.End, t.From, t.To); ok && t.Outcome != trace.Done {
+		return text + ", and stopped when " + node(r, failed) + " went down."
+	}
+	if t.Outcome != trace.Done {
+		return text + ", and was dropped when nothing waited for it."
+	}
+	return text + "."
+}
