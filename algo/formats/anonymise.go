@@ -1,0 +1,114 @@
+package formats
+
+import (
+	"strconv"
+	"strings"
+
+	"localitylab/algo/scenario"
+)
+
+// anonymise replaces every name and path with a serial one. Order, sizes and the shape of the tree
+// of directories stay, and so do results. What a recipe generates has no private names.
+func anonymise(s *scenario.Scenario, n *notes) {
+	a := anonymiser{nodes: renamer{}, serial: map[string]int{}, paths: map[pathStep]string{}}
+	for i := range s.Nodes {
+		a.name(a.nodes, s.Nodes[i].ID, string(s.Nodes[i].Kind))
+	}
+	a.renameNodes(s)
+
+	objects, jobs := make(renamer, len(s.Data)), renamer{}
+	for i := range s.Data {
+		o := &s.Data[i]
+		o.ID, o.File = a.name(objects, o.ID, "b"), a.path(o.File)
+	}
+	for i := range s.Jobs {
+		s.Jobs[i].ID = a.name(jobs, s.Jobs[i].ID, "job")
+	}
+	for i := range s.Tasks {
+		t := &s.Tasks[i]
+		t.ID, t.Job = a.next("t"), a.name(jobs, t.Job, "job")
+		for k, input := range t.Inputs {
+			t.Inputs[k] = objects.of(input)
+		}
+	}
+	if s.Script != "" {
+		n.omit("The script, which may hold names.")
+		if s.Script = ""; s.Scheduler == "script" {
+			s.Scheduler, s.Options = "", nil
+		}
+	}
+	s.Name, s.Description = "Anonymous scenario", ""
+	n.omit("Every name, address and path, and the description. Sizes, times and the shape of the directories remain.")
+}
+
+// renamer maps old names to new.
+type renamer map[string]string
+
+func (r renamer) of(name string) string {
+	if renamed, ok := r[name]; ok {
+		return renamed
+	}
+	return name
+}
+
+func renameNodes(s *scenario.Scenario, names renamer) {
+	for i := range s.Data {
+		for k, holder := range s.Data[i].At {
+			s.Data[i].At[k] = names.of(holder)
+		}
+	}
+	for i := range s.Tasks {
+		s.Tasks[i].Host = names.of(s.Tasks[i].Host)
+	}
+}
+
+type anonymiser struct {
+	nodes  renamer
+	serial map[string]int
+	paths  map[pathStep]string
+}
+
+// pathStep is a name within a directory that is already renamed.
+type pathStep struct{ directory, name string }
+
+func (a *anonymiser) next(prefix string) string {
+	a.serial[prefix]++
+	return prefix + strconv.Itoa(a.serial[prefix])
+}
+
+func (a *anonymiser) name(names renamer, old, prefix string) string {
+	if _, done := names[old]; !done && old != "" {
+		names[old] = a.next(prefix)
+	}
+	return names[old]
+}
+
+func (a *anonymiser) renameNodes(s *scenario.Scenario) {
+	renameNodes(s, a.nodes)
+	for i := range s.Nodes {
+		n := &s.Nodes[i]
+		n.ID, n.Parent = a.nodes.of(n.ID), a.nodes.of(n.Parent)
+	}
+	for i := range s.Failures {
+		s.Failures[i].Node = a.nodes.of(s.Failures[i].Node)
+	}
+}
+
+// path turns /user/ann/a.csv into /d1/d2/f1.
+func (a *anonymiser) path(old string) string {
+	var renamed strings.Builder
+	directory := ""
+	for rest := strings.TrimLeft(old, "/"); rest != ""; {
+		name, below, isDirectory := strings.Cut(rest, "/")
+		step, prefix := pathStep{directory, name}, "f"
+		if isDirectory {
+			prefix = "d"
+		}
+		if _, done := a.paths[step]; !done {
+			a.paths[step] = a.next(prefix)
+		}
+		directory, rest = a.paths[step], below
+		renamed.WriteString("/" + directory)
+	}
+	return renamed.String()
+}

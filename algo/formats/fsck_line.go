@@ -1,0 +1,174 @@
+package formats
+
+import (
+	"bytes"
+	"strconv"
+	"strings"
+
+	"localitylab/algo/scenario"
+)
+
+// The lines of a dump are cut up by hand: regular expressions would take ten times as long.
+
+// fileLine is such as "/d/a b.csv 150 bytes, replicated: replication=2, 2 block(s):  OK".
+type fileLine struct {
+	path   []byte
+	size   int64
+	policy []byte // of erasure coding
+}
+
+func parseFileLine(line []byte) (f fileLine, ok bool) {
+	if !bytes.HasPrefix(line, []byte("/")) {
+		return f, false
+	}
+	// A message after the count may repeat the path, which may hold anything.
+	end := bytes.Index(line, []byte("block(s)"))
+	if end < 0 {
+		return f, false
+	}
+	middle := bytes.LastIndex(line[:end], []byte("bytes,"))
+	if middle < 0 {
+		return f, false
+	}
+	front := bytes.TrimRight(line[:middle], " ")
+	space := bytes.LastIndexByte(front, ' ')
+	size, rest, ok := cutNumber(front[space+1:])
+	if !ok || space < 0 || len(rest) > 0 {
+		return f, false
+	}
+	f.path, f.size = front[:space], size
+	if _, policy, coded := bytes.Cut(line[middle:end], []byte("policy=")); coded {
+		f.policy, _, _ = bytes.Cut(policy, []byte(","))
+	}
+	return f, true
+}
+
+// blockLine is such as "0. BP-1-10.0.0.1-1:blk_1073741825_1001 len=100 Live_repl=2  [...]".
+type blockLine struct {
+	first    bool // of its file
+	pool, id []byte
+	size     int64
+	live     int64
+	missing  bool
+	list     []byte // from its opening bracket
+}
+
+// startsBlock reports whether a line begins like a block's, and returns what follows the index.
+func startsBlock(line []byte) (rest []byte, ok bool) {
+	if _, rest, ok = cutNumber(line); !ok || !bytes.HasPrefix(rest, []byte(". ")) {
+		return nil, false
+	}
+	rest = bytes.TrimLeft(rest[2:], " ")
+	return rest, bytes.HasPrefix(rest, []byte("BP-")) || bytes.HasPrefix(rest, []byte("blk_"))
+}
+
+func parseBlockLine(line []byte) (b blockLine, ok bool) {
+	rest, ok := startsBlock(line)
+	if !ok {
+		return b, false
+	}
+	name, rest, _ := bytes.Cut(rest, []byte("len="))
+	start := bytes.Index(name, []byte("blk_"))
+	if b.size, rest, ok = cutNumber(rest); !ok || start < 0 {
+		return b, false
+	}
+	b.first = line[0] == '0'
+	b.pool, b.id = name[:start], bytes.TrimSpace(name[start:])
+	if stamp := bytes.LastIndexByte(b.id, '_'); stamp > len("blk_") {
+		b.id = b.id[:stamp]
+	}
+	if open := bytes.IndexByte(rest, '['); open >= 0 {
+		rest, b.list = rest[:open], rest[open:]
+	}
+	if b.missing = bytes.Contains(rest, []byte("MISSING!")); b.missing {
+		return b, true
+	}
+	_, rest, _ = bytes.Cut(rest, []byte("repl="))
+	b.live, _, ok = cutNumber(rest)
+	return b, ok
+}
+
+// closed reports whether the line has its whole list of locations.
+func (b *blockLine) closed() bool {
+	if b.list == nil {
+		return b.missing
+	}
+	return b.list[len(b.list)-1] == ']' && bytes.Count(b.list, []byte("[")) == bytes.Count(b.list, []byte("]"))
+}
+
+// location is one entry of a block's list.
+type location struct {
+	piece   []byte // the internal block, under erasure coding
+	rack    []byte
+	address []byte // empty if the entry is cut short
+	dead    bool
+}
+
+// cutLocation reads the first entry of a list, which is in one of these forms, perhaps after
+// "blk_-92...:" and before "(LIVE)":
+//
+//	10.0.1.1:9866
+//	/rack/10.0.1.1:9866
+//	DatanodeInfoWithStorage[10.0.1.1:9866,DS-...,DISK]
+func cutLocation(list []byte) (l location, rest []byte) {
+	rest = list
+	if bytes.HasPrefix(rest, []byte("blk_")) {
+		l.piece, rest, _ = bytes.Cut(rest, []byte(":"))
+	}
+	rest, wrapped := bytes.CutPrefix(rest, []byte("DatanodeInfoWithStorage["))
+	end := 0
+	for end < len(rest) && rest[end] != ',' && rest[end] != ']' && rest[end] != '(' {
+		end++
+	}
+	if end == len(rest) {
+		return l, nil
+	}
+	l.address, rest = bytes.TrimSpace(rest[:end]), rest[end:]
+	if slash := bytes.LastIndexByte(l.address, '/'); slash >= 0 {
+		l.rack, l.address = l.address[:slash], l.address[slash+1:]
+	}
+	if wrapped {
+		_, rest, _ = bytes.Cut(rest, []byte("]"))
+	}
+	state, rest, _ := bytes.Cut(rest, []byte(","))
+	l.dead = len(state) > 1 && (bytes.Contains(state, []byte("(CORRUPT)")) || bytes.Contains(state, []byte("(DECOMMISSIONED)")))
+	return l, bytes.TrimLeft(rest, " ")
+}
+
+// cutNumber reads the digits that text starts with, up to scenario.MaxSize.
+func cutNumber(text []byte) (n int64, rest []byte, ok bool) {
+	i := 0
+	for ; i < len(text) && '0' <= text[i] && text[i] <= '9'; i++ {
+		if n = n*10 + int64(text[i]-'0'); n > 100*scenario.MaxSize {
+			return 0, text, false
+		}
+	}
+	return n, text[i:], i > 0
+}
+
+// coding is an erasure-coding policy, such as RS-6-3-1024k: data pieces, parity pieces, cell size.
+type coding struct{ pieces, cell int64 }
+
+func parseCoding(policy string) (c coding, ok bool) {
+	fields := strings.Split(policy, "-")
+	if len(fields) < 4 {
+		return c, false
+	}
+	fields = fields[len(fields)-3:]
+	pieces, piecesErr := strconv.ParseUint(fields[0], 10, 8)
+	kibibytes, cellErr := strconv.ParseUint(strings.TrimSuffix(fields[2], "k"), 10, 32)
+	c = coding{pieces: int64(pieces), cell: int64(kibibytes) << 10}
+	return c, piecesErr == nil && cellErr == nil && c.pieces > 0 && c.cell > 0
+}
+
+// needs returns how many pieces give back a block group, or 0 if any one does. A group shorter than
+// a stripe has fewer data pieces than its policy allows, and needs only that many.
+func (c coding) needs(size int64) int {
+	if c.pieces == 0 {
+		return 0
+	}
+	if needs := min(c.pieces, (size+c.cell-1)/c.cell); needs > 1 {
+		return int(needs)
+	}
+	return 0
+}

@@ -1,0 +1,57 @@
+package formats
+
+import (
+	"fmt"
+
+	"localitylab/algo/report"
+	"localitylab/algo/scenario"
+	"localitylab/algo/units"
+)
+
+// notes gathers the sentences of a report.
+type notes struct {
+	file string
+	list []report.ImportNote
+}
+
+func (n *notes) add(kind report.NoteKind, line int, format string, args ...any) {
+	n.list = append(n.list, report.ImportNote{Kind: kind, File: n.file, Line: line, Text: fmt.Sprintf(format, args...)})
+}
+
+func (n *notes) read(format string, args ...any)   { n.add(report.NoteRead, 0, format, args...) }
+func (n *notes) assume(format string, args ...any) { n.add(report.NoteAssumed, 0, format, args...) }
+func (n *notes) omit(format string, args ...any)   { n.add(report.NoteLeftOut, 0, format, args...) }
+func (n *notes) warn(format string, args ...any)   { n.add(report.NoteWarning, 0, format, args...) }
+
+// tally counts the cases of one oddity, so that a million of them make one note.
+type tally struct{ count, line int }
+
+func (t *tally) at(line int) {
+	if t.count++; t.count == 1 {
+		t.line = line
+	}
+}
+
+// tell notes a tally, unless it is zero. The format's one %s takes the count with its noun.
+func (n *notes) tell(kind report.NoteKind, t tally, noun, format string) {
+	if t.count > 0 {
+		n.add(kind, t.line, format, units.Plural(t.count, noun))
+	}
+}
+
+func refuse(line int, mend, format string, args ...any) error {
+	return &scenario.Error{Line: line, Problem: fmt.Sprintf(format, args...), Mend: mend}
+}
+
+func tooMany(line, limit int, noun string) error {
+	return refuse(line, "import a part of it", "there are more than the limit of %s", units.Plural(limit, noun))
+}
+
+// brief shortens a user's text for a message.
+func brief(text string) string {
+	const most = 60
+	if runes := []rune(text); len(runes) > most {
+		return string(runes[:most]) + "…"
+	}
+	return text
+}

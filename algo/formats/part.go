@@ -1,0 +1,61 @@
+package formats
+
+import (
+	"localitylab/algo/report"
+	"localitylab/algo/scenario"
+	"localitylab/algo/units"
+)
+
+// part is what one file holds.
+type part struct {
+	notes
+	format   report.Format
+	settings *settings
+
+	// scenario is set for a file in our own format, and then nothing below is.
+	scenario *scenario.Scenario
+	name     string
+
+	// nodes is a topology described in full, with its links.
+	nodes []scenario.Node
+	// listed says which rack each machine of a cluster is in.
+	listed []machine
+	// used are the machines that data and tasks name, with their racks where the file gives them.
+	used []machine
+	// claimedHosts is how many machines the file says there are, named or not.
+	claimedHosts int
+
+	data  []scenario.Object // a nil At is left for us to choose; an empty one means no copy
+	tasks []scenario.Task
+	jobs  []scenario.Job
+	// rows is set when names were typed by hand, and so need checking.
+	rows *rowNumbers
+
+	stages []report.Stage
+	joint  *scenario.Joint
+}
+
+func (p *part) hasWorkload() bool { return len(p.data)+len(p.tasks) > 0 }
+
+func (p *part) addObject(o scenario.Object, line int) error {
+	if len(p.data) >= scenario.MaxObjects {
+		return tooMany(line, scenario.MaxObjects, "data object")
+	}
+	p.data = append(p.data, o)
+	return nil
+}
+
+func (p *part) addTask(t scenario.Task, line int) error {
+	if len(p.tasks) >= scenario.MaxTasks {
+		return tooMany(line, scenario.MaxTasks, "task")
+	}
+	p.tasks = append(p.tasks, t)
+	return nil
+}
+
+func totalSize(data []scenario.Object) (total units.Bytes) {
+	for i := range data {
+		total += data[i].Size
+	}
+	return total
+}

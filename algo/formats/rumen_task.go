@@ -1,0 +1,107 @@
+package formats
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+func (t *jobTrace) readTask() rumenTask {
+	w := t.w
+	task := rumenTask{inputBytes: unknown}
+	w.object(func(key string) {
+		task.line = cmp.Or(task.line, w.line())
+		switch key {
+		case "taskID":
+			task.id = w.text()
+		case "inputBytes":
+			task.inputBytes = w.number()
+		case "preferredLocations":
+			w.array(func() {
+				if host := t.host(t.readLocation()); host >= 0 && !slices.Contains(task.preferred, host) {
+					task.preferred = append(task.preferred, host)
+				}
+				if len(task.preferred) > maxCopies {
+					w.fail(tooMany(w.line(), maxCopies, "replica"))
+				}
+			})
+		case "attempts":
+			w.array(func() {
+				if attempt := t.readAttempt(); attempt.succeeded && task.winner == nil {
+					task.winner = attempt
+				}
+			})
+		}
+	})
+	return task
+}
+
+func (t *jobTrace) readAttempt() *rumenAttempt {
+	w := t.w
+	a := &rumenAttempt{start: unknown, shuffled: unknown, finish: unknown, read: unknown, output: unknown, shuffleSize: unknown}
+	var location string
+	w.object(func(key string) {
+		switch key {
+		case "result":
+			a.succeeded = strings.EqualFold(w.text(), "SUCCESS")
+		case "hostName":
+			a.hostName = w.text()
+		case "location":
+			location = t.readLocation()
+		case "startTime":
+			a.start = w.number()
+		case "shuffleFinished":
+			a.shuffled = w.number()
+		case "finishTime":
+			a.finish = w.number()
+		case "hdfsBytesRead":
+			a.read = w.number()
+		case "mapOutputBytes":
+			a.output = w.number()
+		case "reduceShuffleBytes":
+			a.shuffleSize = w.number()
+		}
+	})
+	a.host = t.host(location)
+	return a
+}
+
+// readLocation turns {"layers": [rack, host]} into "rack/host".
+func (t *jobTrace) readLocation() string {
+	var layers []string
+	t.w.object(func(key string) {
+		if key == "layers" {
+			t.w.array(func() {
+				if layers = append(layers, t.w.text()); len(layers) > maxDepth {
+					t.w.fail(tooMany(t.w.line(), maxDepth, "layer"))
+				}
+			})
+		}
+	})
+	return strings.Join(layers, "/")
+}
+
+// host returns the index of the machine at "/rack/host" or "host", or -1 for no name.
+func (t *jobTrace) host(path string) int {
+	m := rumenMachine(path, t.w.line())
+	if m.id == "" {
+		return -1
+	}
+	index, known := t.hosts[m.id]
+	if !known {
+		if index = len(t.used); index >= maxHosts {
+			t.w.fail(tooMany(m.line, maxHosts, "host"))
+		}
+		t.hosts[m.id] = index
+		t.used = append(t.used, m)
+	}
+	t.used[index].rack = cmp.Or(t.used[index].rack, m.rack)
+	return index
+}
+
+// rumenMachine reads a path. Old traces keep a backslash before each dot.
+func rumenMachine(path string, line int) machine {
+	path = strings.ReplaceAll(path, `\.`, ".")
+	slash := strings.LastIndexByte(path, '/')
+	return machine{id: path[slash+1:], rack: strings.Trim(path[:slash+1], "/"), line: line}
+}

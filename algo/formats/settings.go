@@ -1,0 +1,105 @@
+package formats
+
+import (
+	"fmt"
+	"strings"
+
+	"localitylab/algo/param"
+	"localitylab/algo/scenario"
+	"localitylab/algo/units"
+)
+
+// Specs describes the settings of an import. Most stand in for what files do not say.
+func Specs() []param.Spec {
+	return []param.Spec{
+		{
+			Key: "stage", Label: "Stage", Kind: param.Int, Default: "0", Max: scenario.MaxTasks,
+			Help: "The level of a workflow to take, from 1; 0 is the one with the most tasks.",
+		},
+		{
+			Key: "anonymise", Label: "Replace names and paths", Kind: param.Bool, Default: "false",
+			Help: "Give hosts, racks, files, tasks and jobs serial names, so that the scenario can be shared.",
+		},
+		{
+			Key: "slots", Label: "Slots a host", Kind: param.Int, Default: "2", Min: 1, Max: scenario.MaxSlots,
+			Help: "Tasks that a host runs at once, where the file does not say.",
+		},
+		{
+			Key: "bandwidth", Label: "Host link", Kind: param.Rate, Default: "1Gbps", Min: scenario.MinRate, Max: scenario.MaxRate,
+			Help: "The bandwidth of a host, where the file does not say.",
+		},
+		{
+			Key: "uplink", Label: "Rack link", Kind: param.Rate, Default: "10Gbps", Min: scenario.MinRate, Max: scenario.MaxRate,
+			Help: "The bandwidth of a rack or a site, where the file does not say.",
+		},
+		{
+			Key: "mapRate", Label: "Map rate", Kind: param.Rate, Default: "25MB/s", Min: 1000, Max: scenario.MaxRate,
+			Help: "How fast a map works through its block, when data comes without tasks.",
+		},
+	}
+}
+
+type settings struct {
+	stage, slots               int
+	anonymise                  bool
+	bandwidth, uplink, mapRate units.Rate
+}
+
+func parseSettings(given param.Settings) (*settings, error) {
+	v, err := param.Resolve(Specs(), given)
+	if err != nil {
+		return nil, err
+	}
+	return &settings{
+		stage: v.Int("stage"), slots: v.Int("slots"), anonymise: v.Bool("anonymise"),
+		bandwidth: units.Rate(v.Rate("bandwidth")), uplink: units.Rate(v.Rate("uplink")), mapRate: units.Rate(v.Rate("mapRate")),
+	}, nil
+}
+
+// equip gives nodes the slots and links that they lack, and says so. A host or a rack without a
+// link would move data in no time, and locality would then decide nothing.
+func (s *settings) equip(nodes []scenario.Node, unlimited map[string]bool, n *notes) {
+	var slotless, unlinked, groups int
+	for i := range nodes {
+		node := &nodes[i]
+		isHost := node.Kind == scenario.Host
+		if isHost && node.Slots == 0 {
+			node.Slots = s.slots
+			slotless++
+		}
+		switch {
+		case node.Bandwidth != 0 || unlimited[node.ID]:
+		case isHost:
+			node.Bandwidth = s.bandwidth
+			unlinked++
+		default:
+			node.Bandwidth = s.uplink
+			groups++
+		}
+	}
+	var assumed []string
+	if slotless > 0 {
+		assumed = append(assumed, units.Plural(s.slots, "slot")+" on a host (the setting slots)")
+	}
+	if unlinked > 0 {
+		assumed = append(assumed, formatRate(s.bandwidth)+" for a host's link (bandwidth)")
+	}
+	if groups > 0 {
+		assumed = append(assumed, formatRate(s.uplink)+" for a rack's or a site's (uplink)")
+	}
+	if len(assumed) > 0 {
+		n.assume("Where nothing is given: %s.", strings.Join(assumed, ", "))
+	}
+}
+
+func describeNodes(nodes []scenario.Node) string {
+	counts := map[scenario.Kind]int{}
+	for i := range nodes {
+		counts[nodes[i].Kind]++
+	}
+	return fmt.Sprintf("%s, %s and %s", units.Plural(counts[scenario.Site], "site"),
+		units.Plural(counts[scenario.Rack], "rack"), units.Plural(counts[scenario.Host], "host"))
+}
+
+func formatRate(rate units.Rate) string  { return units.FormatRate(float64(rate)) }
+func formatSize(size units.Bytes) string { return units.FormatBytes(float64(size)) }

@@ -1,0 +1,148 @@
+package formats
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"io"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"localitylab/algo/progress"
+	"localitylab/algo/units"
+)
+
+// Limits on what is read. Each format also has a largest file.
+const (
+	// MaxPiece is the size of the longest line, JSON value or XML tag.
+	MaxPiece = 16_000_000
+	// MaxRatio is how many times its own size a gzip file may unpack to, once it is past ratioFloor.
+	// Real dumps and traces stay under 100; one byte repeated reaches 1,000.
+	MaxRatio   = 250
+	ratioFloor = 32_000_000
+
+	headSize = 1 << 18 // the text that a format is told from
+)
+
+// source is a file's text. It reports progress and enforces the limits as it is read.
+type source struct {
+	text     *bufio.Reader
+	stored   *counter // the bytes of the file as given
+	packed   bool
+	step     progress.Step
+	progress progress.Hook
+
+	limit    int64 // of the whole text
+	read     int64
+	piece    int64 // where the current piece began
+	reported int64
+	// failure is what stopped the reading. It outranks whatever a parser made of the broken text.
+	failure error
+}
+
+type counter struct {
+	io.Reader
+	n int64
+}
+
+func (c *counter) Read(p []byte) (int, error) {
+	n, err := c.Reader.Read(p)
+	c.n += int64(n)
+	return n, err
+}
+
+func open(file File, hook progress.Hook) (*source, error) {
+	s := &source{
+		stored:   &counter{Reader: file.Reader},
+		step:     progress.Step{Stage: "Reading " + file.Name, Total: file.Size},
+		progress: hook,
+	}
+	buffered := bufio.NewReaderSize(s.stored, 1<<16)
+	var raw io.Reader = buffered
+	magic, err := buffered.Peek(2)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	if s.packed = bytes.Equal(magic, []byte{0x1f, 0x8b}); s.packed {
+		if raw, err = gzip.NewReader(buffered); err != nil {
+			return nil, s.explain(err)
+		}
+	}
+	text := transform.NewReader(raw, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+	s.text = bufio.NewReaderSize(text, headSize)
+	return s, nil
+}
+
+// head returns the start of the text without consuming it.
+func (s *source) head() ([]byte, error) {
+	head, err := s.text.Peek(headSize)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, s.explain(err)
+	}
+	return head, nil
+}
+
+// nextPiece says that the parser no longer holds what it has read so far.
+func (s *source) nextPiece() { s.piece = s.read }
+
+func (s *source) Read(p []byte) (int, error) {
+	if s.failure != nil {
+		return 0, s.failure
+	}
+	n, err := s.text.Read(p)
+	s.read += int64(n)
+	if err != nil && !errors.Is(err, io.EOF) {
+		s.failure = s.explain(err)
+	} else {
+		s.failure = s.check()
+	}
+	if s.failure != nil {
+		return 0, s.failure
+	}
+	return n, err
+}
+
+func (s *source) check() error {
+	switch {
+	case s.packed && s.read > ratioFloor && s.read > MaxRatio*s.stored.n:
+		return refuse(0, "if the file is sound, unpack it first", "the file unpacks to more than the limit of %d times its size", MaxRatio)
+	case s.read > s.limit:
+		return refuse(0, "import a part of it", "the text is longer than the limit of %s for this format", formatSize(units.Bytes(s.limit)))
+	case s.read-s.piece > MaxPiece:
+		return refuse(0, "", "one line or value is longer than the limit of %s", formatSize(MaxPiece))
+	case s.progress != nil && s.read-s.reported >= headSize:
+		s.reported, s.step.Done = s.read, s.stored.n
+		return s.progress(s.step)
+	}
+	return nil
+}
+
+func (s *source) explain(err error) error {
+	if s.packed {
+		return refuse(0, "copy or pack it again", "the gzip file is damaged or cut short (%v)", err)
+	}
+	return err
+}
+
+// wholeText is the text for a caller that keeps all of it, or none.
+type wholeText struct{ *source }
+
+func (w wholeText) Read(p []byte) (int, error) {
+	w.nextPiece()
+	return w.source.Read(p)
+}
+
+// lines calls visit with each line, trimmed and valid only during the call, and its number.
+func (s *source) lines(visit func(line []byte, number int) error) error {
+	scanner := bufio.NewScanner(s)
+	scanner.Buffer(make([]byte, 1<<16), 2*MaxPiece)
+	for number := 1; scanner.Scan(); number++ {
+		s.nextPiece()
+		if err := visit(bytes.TrimSpace(scanner.Bytes()), number); err != nil {
+			return err
+		}
+	}
+	return scanner.Err()
+}
