@@ -43,6 +43,24 @@ func AsJoint(s *scenario.Scenario) (*scenario.Scenario, error) {
 	return &scenario.Scenario{Version: scenario.Version, Name: s.Name, Seed: s.Seed, Joint: &j}, err
 }
 
+// DescribeJoint says which case holds for a joint problem, without solving it.
+func DescribeJoint(s *scenario.Scenario) (report.JointCase, error) {
+	p, _, err := jointProblem(s, AssignOptions{})
+	if err != nil {
+		return report.JointCase{}, err
+	}
+	return p.Describe(), nil
+}
+
+// ListDegrees returns the degrees of a joint problem, drawing them if it has a recipe.
+func ListDegrees(s *scenario.Scenario) ([]int64, error) {
+	p, _, err := jointProblem(s, AssignOptions{})
+	if err != nil {
+		return nil, err
+	}
+	return p.Degrees, nil
+}
+
 // Assign solves a joint problem, or the one that AsJoint makes of a scenario.
 // A problem with no feasible assignment is not an error: its answer has the case "inf".
 func Assign(s *scenario.Scenario, o AssignOptions) (*report.Assignment, error) {
@@ -82,8 +100,13 @@ func jointProblem(given *scenario.Scenario, o AssignOptions) (_ *joint.Problem, 
 		return nil, "", err
 	}
 	j := *s.Joint
-	j.Servers, j.Cores = cmp.Or(o.Servers, j.Servers), cmp.Or(o.Cores, j.Cores)
-	j.Slots = cmp.Or(o.Slots, j.Slots)
+	j.Servers, j.Slots, j.Cores = cmp.Or(o.Servers, j.Servers), cmp.Or(o.Slots, j.Slots), cmp.Or(o.Cores, j.Cores)
 	p, err := joint.NewProblem(j, s.Seed)
-	return p, cmp.Or(o.Solver, s.Scheduler, joint.Default), given.Locate(err)
+	if err != nil {
+		return nil, "", given.Locate(err)
+	}
+	if given.Joint == nil && o.Slots == 0 {
+		p.Slots = p.Summary().Feasible.Slots // of the servers asked for, which need not be the hosts
+	}
+	return p, cmp.Or(o.Solver, s.Scheduler, joint.Default), nil
 }

@@ -100,20 +100,24 @@ func (p *Problem) Summary() report.JointProblem {
 	return s
 }
 
+// Describe says which case holds, without solving anything.
+func (p *Problem) Describe() report.JointCase {
+	return report.JointCase{Problem: p.Summary(), Case: p.Case(), Verdict: p.verdict(), CoveredBy: covering(p)}
+}
+
 // verdict says why the problem's case holds.
 func (p *Problem) verdict() string {
 	s := p.Summary()
-	have := fmt.Sprintf("N × M = %d × %d = %s for %s", s.Servers, s.Slots, units.Plural(s.Servers*s.Slots, "slot"), units.Plural(s.Blocks, "block"))
+	have := fmt.Sprintf("The servers have N × M = %s for K = %s", units.Plural(s.Servers*s.Slots, "slot"), units.Plural(s.Blocks, "block"))
+	spare, needed, even := units.FormatCount(p.spare()), units.FormatCount(s.Servers-1), units.FormatCount(s.Even)
 	switch p.Case() {
 	case report.Infeasible:
 		return fmt.Sprintf("%s, so no assignment exists. It takes %s, or %s on each server.",
 			have, units.Plural(s.Feasible.Servers, "server"), units.Plural(s.Feasible.Slots, "slot"))
 	case report.Hard:
-		return fmt.Sprintf("%s leave %d spare. It takes N − 1 = %d to be sure of the even load W = %d.",
-			have, p.spare(), s.Servers-1, s.Even)
+		return fmt.Sprintf("%s, with %s to spare. It takes N − 1 = %s to be sure of the even load W = %s.", have, spare, needed, even)
 	}
-	return fmt.Sprintf("%s leave %d spare, at least N − 1 = %d, so the even load W = %d can be reached.",
-		have, p.spare(), s.Servers-1, s.Even)
+	return fmt.Sprintf("%s, with %s to spare. That is at least N − 1 = %s, so the even load W = %s can be reached.", have, spare, needed, even)
 }
 
 func ceilDiv[T int | int64](a, b T) T { return (a + b - 1) / b }

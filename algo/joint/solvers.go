@@ -37,8 +37,8 @@ func Solvers() []report.Solver {
 	return list
 }
 
-// Covering names the solvers that answer a problem. In the case inf all of them do, by saying so.
-func Covering(p *Problem) []string {
+// covering names the solvers that answer a problem. In the case inf all of them do, by saying so.
+func covering(p *Problem) []string {
 	var names []string
 	for _, s := range solvers() {
 		if s.refusal(p) == "" {
@@ -68,12 +68,12 @@ func Solve(p *Problem, name string, o Options) (*report.Assignment, error) {
 		return nil, err
 	}
 	if why := s.refusal(p); why != "" {
-		return nil, &fault.Error{Problem: s.Name + " " + why, Mend: "this problem is covered by " + strings.Join(Covering(p), ", ")}
+		return nil, &fault.Error{Problem: s.Name + " " + why, Mend: "this problem is covered by " + strings.Join(covering(p), ", ")}
 	}
 	if err := o.Progress.Report("Solving with "+s.Name, 0, 0); err != nil {
 		return nil, err
 	}
-	a := &report.Assignment{Solver: s.Name, Seed: p.Seed, Problem: p.Summary(), Case: p.Case(), Verdict: p.verdict(), Servers: [][]report.Share{}}
+	a := &report.Assignment{Solver: s.Name, Seed: p.Seed, JointCase: p.Describe(), Servers: [][]report.Share{}}
 	b := newBoard(p, o)
 	cores := int64(p.Cores)
 	if a.Case != report.Infeasible {
@@ -108,7 +108,7 @@ func pick[T any](list []T, nameOf func(T) string, kind, name string) (T, error) 
 // SolveAll runs every solver that covers a problem. They share the strongest bound that any has proved.
 func SolveAll(p *Problem, o Options) ([]*report.Assignment, error) {
 	var all []*report.Assignment
-	for _, name := range Covering(p) {
+	for _, name := range covering(p) {
 		a, err := Solve(p, name, o)
 		if err != nil {
 			return nil, err

@@ -36,14 +36,20 @@ type Border struct {
 	Slots   int `json:"slots"`
 }
 
-// Assignment is one solver's answer to a problem of joint assignment. A job takes one unit of time.
-type Assignment struct {
-	Solver  string       `json:"solver"`
-	Seed    uint64       `json:"seed"`
+// JointCase says which case holds for a problem, and which solvers cover it.
+type JointCase struct {
 	Problem JointProblem `json:"problem"`
 	Case    Case         `json:"case"`
 	// Verdict says in words why this case holds, and for inf what would mend it.
-	Verdict string `json:"verdict"`
+	Verdict   string   `json:"verdict"`
+	CoveredBy []string `json:"coveredBy"`
+}
+
+// Assignment is one solver's answer to a problem of joint assignment. A job takes one unit of time.
+type Assignment struct {
+	Solver string `json:"solver"`
+	Seed   uint64 `json:"seed"`
+	JointCase
 
 	Makespan   *int64 `json:"makespan"` // null in the case inf
 	LowerBound int64  `json:"lowerBound"`
