@@ -8,7 +8,7 @@ var Run = Op[*Document, *report.Run]{Name: "run"}
 // Schedulers lists the schedulers, with their options.
 var Schedulers = Op[None, []report.Scheduler]{Name: "schedulers"}
 
-// Open reads a scenario file, checking it as the command line does.
+// Open reads a scenario file. Its values are checked when it is run.
 var Open = Op[File, *Document]{Name: "open"}
 
 // Export writes a document as a scenario file.

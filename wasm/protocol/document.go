@@ -1,13 +1,9 @@
 package protocol
 
 import (
-	"bytes"
 	"fmt"
 	"hash/fnv"
-	"io"
 	"maps"
-
-	"github.com/go-json-experiment/json"
 
 	"localitylab/algo/param"
 	"localitylab/algo/scenario"
@@ -25,8 +21,9 @@ type Document struct {
 
 // Bulk holds lists that are too long for the page to read without freezing. Only workers open it.
 type Bulk struct {
-	ID   string `json:"id"`   // a hash of the content
-	Blob Blob   `json:"blob"` // the JSON of a scenario that has only these lists
+	ID string `json:"id"` // a hash of the content
+	// Blob is a sequence of scenario files, each followed by the byte 0x1E, whose lists are to be joined.
+	Blob Blob `json:"blob"`
 	Counts
 }
 
@@ -65,10 +62,8 @@ func (d *Document) WithName(name string) *Document {
 
 // Copy is a scenario that equals the document's and shares nothing with it.
 func (d *Document) Copy() (*scenario.Scenario, error) {
-	if err := d.encode(); err != nil {
-		return nil, err
-	}
-	s, err := DecodeScenario(bytes.NewReader(d.body))
+	d.encode()
+	s, err := DecodeScenario(d.body)
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +80,7 @@ func (d *Document) Equal(other *Document) bool {
 
 // Key is equal for documents that differ only in name, description, scheduler and options.
 func (d *Document) Key() string {
-	_ = d.encode() // a document that cannot be encoded fails when it is sent
+	d.encode()
 	return d.key
 }
 
@@ -99,19 +94,15 @@ func (d *Document) Label(s *scenario.Scenario) *scenario.Scenario {
 	return labelsOf(d.Scenario).on(s)
 }
 
-func (d *Document) encode() error {
+func (d *Document) encode() {
 	if d.body != nil {
-		return nil
+		return
 	}
-	var body bytes.Buffer
-	if err := EncodeScenario(&body, labels{}.on(d.Scenario)); err != nil {
-		return err
-	}
-	d.body, d.key = body.Bytes(), Hash(body.Bytes())
+	d.body = scenario.Encode(labels{}.on(d.Scenario))
+	d.key = Hash(d.body)
 	if d.Bulk != nil {
 		d.key += d.Bulk.ID
 	}
-	return nil
 }
 
 func (d *Document) relabelled(l labels) *Document {
@@ -120,18 +111,10 @@ func (d *Document) relabelled(l labels) *Document {
 	return &next
 }
 
-// unchecked is a scenario without the methods that validate it.
-type unchecked scenario.Scenario
-
-// EncodeScenario writes a scenario as compact JSON, valid or not: one that is being drawn often is not.
-func EncodeScenario(w io.Writer, s *scenario.Scenario) error {
-	return json.MarshalWrite(w, (*unchecked)(s), Format)
-}
-
-// DecodeScenario reads what EncodeScenario wrote. It is not for files from outside, which need checking.
-func DecodeScenario(r io.Reader) (*scenario.Scenario, error) {
+// DecodeScenario reads what scenario.Encode wrote, valid or not: a scenario that is being drawn often is not.
+func DecodeScenario(text []byte) (*scenario.Scenario, error) {
 	s := new(scenario.Scenario)
-	return s, json.UnmarshalRead(r, (*unchecked)(s), Format, json.RejectUnknownMembers(true))
+	return s, s.UnmarshalJSON(text)
 }
 
 // Hash is a short name for some content.

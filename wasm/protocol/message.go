@@ -1,7 +1,6 @@
 package protocol
 
 import (
-	"bytes"
 	"fmt"
 
 	"github.com/go-json-experiment/json"
@@ -43,9 +42,7 @@ func Encode(value any) (Message, error) {
 }
 
 func encodeDocument(out *jsontext.Encoder, d *Document) error {
-	if err := d.encode(); err != nil {
-		return err
-	}
+	d.encode()
 	return json.MarshalEncode(out, sentDocument{Key: d.key, Labels: labelsOf(d.Scenario), Body: d.body, Bulk: d.Bulk})
 }
 
@@ -81,7 +78,7 @@ func decodeDocument(in *jsontext.Decoder, into *Document, recall Recall) error {
 		return err
 	}
 	read := func() (*Document, error) {
-		s, err := DecodeScenario(bytes.NewReader(sent.Body))
+		s, err := DecodeScenario(sent.Body)
 		return &Document{Scenario: s, Bulk: sent.Bulk, body: sent.Body, key: sent.Key}, err
 	}
 	if recall == nil {

@@ -1,0 +1,149 @@
+// Runs tests against dist/ in the system's Chromium. A test fails by itself on an error in the page, a
+// crash of the interface, or a request to another origin.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { after, test as nodeTest } from "node:test";
+import { gzipSync } from "node:zlib";
+import { launch } from "./launch.js";
+import { root, serve } from "./server.js";
+
+export { assert, root };
+
+export const WIDE = { width: 1440, height: 900 };
+export const PHONE = { width: 375, height: 740 };
+
+let shared;
+const start = () => (shared ??= Promise.all([launch(), serve()]));
+
+after(async () => {
+  const [browser, site] = (await shared) ?? [];
+  await browser?.close();
+  site?.stop();
+});
+
+/**
+ * test(name, [options], async ({page, context, site, visit, problems, t}) => …), with an empty library each time.
+ * The options are Playwright's for a context, and `skip`. visit(fragment, page) loads the page and waits
+ * until it shows something; the fragment is an object such as {view: "compare", scenario: {…}}.
+ */
+export function test(name, ...rest) {
+  const body = rest.pop();
+  const { skip, ...options } = rest[0] ?? {};
+  nodeTest(name, { skip }, async (t) => {
+    const [browser, site] = await start();
+    const context = await browser.newContext({ viewport: WIDE, serviceWorkers: "block", ...options });
+    context.setDefaultTimeout(30_000);
+    const problems = watch(context);
+    const page = await context.newPage();
+    const visit = async (fragment = {}, tab = page) => {
+      await tab.goto("about:blank");
+      await tab.goto(address(site.url, fragment));
+      await tab.locator("main").waitFor();
+    };
+    try {
+      await body({ page, context, site, visit, problems, t });
+    } catch (error) {
+      await screenshot(page, `failed ${name}`).catch(() => {});
+      t.diagnostic(problems.join("\n"));
+      throw error;
+    } finally {
+      await context.close();
+    }
+    assert.deepEqual(problems, []);
+  });
+}
+
+function watch(context) {
+  const problems = [];
+  context.on("weberror", (event) => problems.push(String(event.error())));
+  context.on("console", (message) => {
+    const text = message.text();
+    if (message.type() === "error" || /^(panic:|fatal error:|\s+localitylab\/)/.test(text)) problems.push(text);
+  });
+  context.on("request", (request) => {
+    const from = request.serviceWorker() || request.isNavigationRequest() ? request.url() : request.frame().url();
+    const { origin, protocol, hostname } = new URL(request.url());
+    const foreign = origin !== new URL(from).origin || !["127.0.0.1", "localhost"].includes(hostname);
+    if (protocol.startsWith("http") && foreign) problems.push(`a request to ${request.url()}`);
+  });
+  return problems;
+}
+
+/** The page's address with a fragment. A scenario that is given as an object is packed as in a link. */
+export function address(url, fragment = {}) {
+  const pairs = new URLSearchParams(fragment);
+  if (typeof fragment.scenario === "object") {
+    pairs.set("scenario", gzipSync(JSON.stringify(fragment.scenario)).toString("base64url"));
+  }
+  return pairs.size ? `${url}#${pairs}` : url;
+}
+
+/** Waits until a page or a frame shows the run of its present scenario. */
+export const finished = (page) => page.locator('main[data-run="done"]').waitFor();
+
+/** Repeats a check until it passes, for what no locator can wait for. */
+export async function eventually(check) {
+  for (let tries = 0; ; tries++) {
+    try {
+      return await check();
+    } catch (error) {
+      if (tries === 400) throw error;
+      await new Promise((resolve) => setTimeout(resolve, 50));
+    }
+  }
+}
+
+/** Fails on a serious or critical finding of axe-core, and on a page that scrolls sideways. */
+export async function accessible(page) {
+  await page.evaluate(await readFile(join(root, "node_modules/axe-core/axe.min.js"), "utf8"));
+  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"], iframes: false }));
+  const findings = violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.slice(0, 3).map(({ html }) => `${id}: ${html.slice(0, 160)}`));
+  const tooWide = await page.evaluate(() =>
+    [document.documentElement, ...document.querySelectorAll("main, dialog[open]")]
+      .filter((element) => element.scrollWidth > element.clientWidth)
+      .map((element) => `${element.localName} scrolls sideways`),
+  );
+  assert.deepEqual([...findings, ...tooWide], []);
+}
+
+/** Saves .tools/screenshots/NAME.png. */
+export const screenshot = (page, name, options = {}) =>
+  page.screenshot({ path: join(root, ".tools/screenshots", `${name.replace(/\W+/g, "-")}.png`), ...options });
+
+/** Does something that downloads a file, and returns {name, content, text}. */
+export async function downloaded(page, action) {
+  const [download] = await Promise.all([page.waitForEvent("download"), action()]);
+  const content = await readFile(await download.path());
+  return { name: download.suggestedFilename(), content, text: content.toString() };
+}
+
+/** Drops files, each {name, text}, on the page. */
+export async function drop(page, ...files) {
+  const dataTransfer = await page.evaluateHandle((files) => {
+    const transfer = new DataTransfer();
+    for (const { name, text } of files) transfer.items.add(new File([text], name));
+    return transfer;
+  }, files);
+  await page.locator("main").dispatchEvent("drop", { dataTransfer });
+}
+
+/** The path of a real file written by others, or undefined where they are not beside the checkout. */
+export const sample = (name) => [join(root, "../shared/samples", name)].find(existsSync);
+
+let program;
+
+/** Runs the command line and returns what it prints. An input that is an object is given as JSON. */
+export function locality(args, input) {
+  if (!program) {
+    program = join(root, ".tools/locality");
+    execFileSync("go", ["build", "-o", program, "./cmd/locality"], { cwd: root });
+  }
+  const text = typeof input === "object" ? JSON.stringify(input) : input;
+  return execFileSync(program, args, { cwd: root, input: text, encoding: "utf8", maxBuffer: Infinity });
+}

@@ -1,0 +1,54 @@
+#!/usr/bin/env bash
+# Builds, serves, tests and measures Locality Lab.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+usage() {
+  cat <<'END'
+usage: ./build.sh [COMMAND]
+
+  (none)          build the site into dist/, with the single file and the zip
+  quick           the same without those two
+  serve [FLAG]... build, then serve on this machine; needs only Go
+  test            lint and test everything, installing the tools that are missing
+  e2e [NAME]...   build quickly, then run app/e2e/NAME.test.js in Chromium
+  bench           repeat the measurements of docs/performance.md
+END
+}
+
+browser_tests() {
+  node --test --test-concurrency=1 --test-reporter=spec "$@"
+}
+
+command=${1:-build}
+shift || true
+case $command in
+  build) go run ./cmd/site ;;
+  quick) go run ./cmd/site -quick ;;
+  serve)
+    go run ./cmd/site -quick
+    exec go run ./cmd/locality serve "$@"
+    ;;
+  test)
+    # shellcheck source=.ci/tools.sh
+    source .ci/tools.sh
+    go run ./cmd/site
+    .ci/lint
+    go test ./...
+    browser_tests app/e2e/*.test.js
+    ;;
+  e2e)
+    [ -d node_modules ] || npm ci --no-audit --no-fund --loglevel=error
+    go run ./cmd/site -quick
+    specs=()
+    for name in "$@"; do specs+=("app/e2e/$name.test.js"); done
+    [ $# -gt 0 ] || specs=(app/e2e/*.test.js)
+    browser_tests "${specs[@]}"
+    ;;
+  bench) exec bench/run "$@" ;;
+  help | -h | --help) usage ;;
+  *)
+    usage >&2
+    exit 2
+    ;;
+esac

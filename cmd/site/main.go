@@ -1,0 +1,36 @@
+// Command site builds the static site into dist/. Run it through build.sh, from the project's root.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"os"
+)
+
+func main() {
+	out := flag.String("out", "dist", "the `folder` to build into")
+	quick := flag.Bool("quick", false, "leave out the single file and the zip")
+	flag.Parse()
+	if err := build(*out, *quick); err != nil {
+		fmt.Fprintln(os.Stderr, "site:", err)
+		os.Exit(1)
+	}
+}
+
+func build(out string, quick bool) error {
+	s := site{}
+	steps := []func() error{
+		func() error { return s.compile(out) },
+		s.gather,
+		s.assemble,
+	}
+	if !quick {
+		steps = append(steps, s.addSingleFile, s.addZip)
+	}
+	for _, step := range append(steps, func() error { return s.write(out) }) {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,13 @@
+// What the scripts find around them once cmd/site has joined them.
+
+/** A piece of a message that travels beside its JSON. */
+type Part = Uint8Array | Blob;
+
+/** Stamped by the build: a hash of the site, and the files of public/ with their integrity hashes. */
+declare const RELEASE: { version: string; files: Record<string, string> };
+
+/** From Go's wasm_exec.js. */
+declare class Go {
+  importObject: WebAssembly.Imports;
+  run(instance: WebAssembly.Instance): Promise<void>;
+}

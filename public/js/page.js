@@ -1,0 +1,111 @@
+// Starts the interface, lends it what Go cannot do alone (see package browser), and offers a way back if it stops.
+
+import { download, fetchFile, inlinedScenario, isSingleFile, singleFile } from "./files.js";
+import { Core, loadProgram } from "./workers.js";
+
+/** @type {ReturnType<typeof loadProgram> | undefined} */
+let program;
+const newCore = () => new Core(() => (program ??= loadProgram(fetchFile("worker.wasm"), fetchFile("worker.js"))));
+
+/** @param {string} fragment */
+const setFragment = (fragment) => history.replaceState(null, "", location.href.split("#")[0] + (fragment && `#${fragment}`));
+
+const page = {
+  core: newCore(),
+  newCore,
+  download,
+  setFragment,
+  isSingleFile,
+  inlinedScenario,
+  singleFile,
+  /** @param {string} path */
+  asset: async (path) => new Uint8Array(await (await fetchFile(path)).arrayBuffer()),
+  /** @param {string} text */
+  copy: async (text) => navigator.clipboard.writeText(text),
+  /** The open scenario while the library does not have it. @type {Blob | null} */
+  unsaved: null,
+  /** What the parent page sent before the interface could listen. @type {MessageEvent[]} */
+  inbox: [],
+};
+
+const embedded = new URLSearchParams(location.hash.slice(1)).get("embed") === "1";
+
+/** An embed does no work until it is seen or spoken to. */
+function wanted() {
+  return new Promise((resolve) => {
+    new IntersectionObserver((entries) => {
+      const inSight = entries.at(-1)?.isIntersecting;
+      document.documentElement.toggleAttribute("data-unseen", !inSight);
+      dispatchEvent(new Event("sight"));
+      if (inSight) resolve(null);
+    }).observe(document.body);
+    addEventListener("message", (event) => {
+      if (event.source !== parent || event.data?.type !== "run") return;
+      page.inbox.push(event);
+      dispatchEvent(new Event("inbox"));
+      resolve(null);
+    });
+    const tellHeight = () => parent.postMessage({ type: "height", height: document.body.scrollHeight }, "*");
+    parent.postMessage({ type: "ready" }, "*");
+    new ResizeObserver(tellHeight).observe(document.body);
+  });
+}
+
+async function boot() {
+  if (location.protocol === "file:" && !isSingleFile) {
+    throw new Error("This page needs a web server. To work from a disk, open locality-lab.html, which is beside it.");
+  }
+  document.documentElement.toggleAttribute("data-embedded", embedded);
+  if (embedded) await wanted();
+
+  // go-app scans localStorage, which throws where storage is blocked, and deletes keys of other sites on
+  // the same origin that look like its own.
+  const nothing = { length: 0, key: () => null, getItem: () => null, setItem() {}, removeItem() {} };
+  Object.defineProperty(window, "localStorage", { value: nothing });
+  Object.assign(window, { localityPage: page });
+
+  page.core.start().catch(() => {}); // the first question reports a failure
+  const go = new Go();
+  const { instance } = await WebAssembly.instantiateStreaming(fetchFile("ui.wasm"), go.importObject);
+  // go-app cannot read an address with a stray %, as a link that was cut off may have.
+  setFragment(location.hash.slice(1).replace(/%(?![0-9a-f]{2})/gi, "%25"));
+  const running = go.run(instance);
+  window.onclick = window.onpopstate = null; // go-app's router; package route has its job
+  await running;
+}
+
+/** @param {unknown} error */
+function stopped(error) {
+  page.core.close();
+  /** @type {(tag: string, properties: object, ...children: Node[]) => HTMLElement} */
+  const element = (tag, properties, ...children) => {
+    const made = Object.assign(document.createElement(tag), properties);
+    made.append(...children);
+    return made;
+  };
+  /** @type {(textContent: string, onclick: () => void) => HTMLElement} */
+  const button = (textContent, onclick) => element("button", { className: "button", textContent, onclick });
+
+  const { unsaved } = page;
+  const ways = [button("Reload", () => location.reload())];
+  if (unsaved) ways.push(button("Download the scenario", () => download("scenario.json", "application/json", unsaved)));
+  if (!embedded) {
+    const startAfresh = () => {
+      setFragment("fresh=1");
+      location.reload();
+    };
+    ways.push(button("Start with an example", startAfresh));
+  }
+  const state = unsaved ? "Your last changes were not saved." : "What is in your library is safe.";
+  document.body.replaceChildren(
+    element(
+      "div",
+      { className: "splash", role: "alert" },
+      element("h1", { textContent: "Locality Lab has stopped" }),
+      element("p", { textContent: error instanceof Error ? error.message : state }),
+      element("div", { className: "row" }, ...ways),
+    ),
+  );
+}
+
+boot().then(stopped, stopped);

@@ -1,0 +1,102 @@
+package ops
+
+import (
+	"bufio"
+	"errors"
+	"io"
+	"slices"
+
+	"localitylab/algo/scenario"
+	"localitylab/wasm/protocol"
+)
+
+const (
+	// bulkAbove is how many list entries the page can copy and encode on each edit within a few frames.
+	bulkAbove = 20_000
+	// pieceLength is how many elements of a Bulk are written or read between two looks at Progress.
+	pieceLength = 2_000
+	pieceEnd    = 0x1E // JSON text never holds it
+)
+
+func entries(s *scenario.Scenario) int {
+	n := len(s.Nodes) + len(s.Data) + len(s.Tasks) + len(s.Jobs) + len(degreesOf(s))
+	for i := range s.Data {
+		n += len(s.Data[i].At)
+	}
+	for i := range s.Tasks {
+		n += len(s.Tasks[i].Inputs)
+	}
+	return n
+}
+
+func degreesOf(s *scenario.Scenario) []int64 {
+	if s.Joint == nil {
+		return nil
+	}
+	return s.Joint.Degrees
+}
+
+// withLists is a copy of s with the lists of another scenario in place of its own.
+func withLists(s, from *scenario.Scenario) *scenario.Scenario {
+	next := *s
+	next.Nodes, next.Data, next.Tasks, next.Jobs = from.Nodes, from.Data, from.Tasks, from.Jobs
+	if s.Joint != nil {
+		joint := *s.Joint
+		joint.Degrees = degreesOf(from)
+		next.Joint = &joint
+	}
+	return &next
+}
+
+func (c *Call) writeBulk(s *scenario.Scenario) (*protocol.Bulk, error) {
+	var pieces []scenario.Scenario
+	for nodes := range slices.Chunk(s.Nodes, pieceLength) {
+		pieces = append(pieces, scenario.Scenario{Nodes: nodes})
+	}
+	for data := range slices.Chunk(s.Data, pieceLength) {
+		pieces = append(pieces, scenario.Scenario{Data: data})
+	}
+	for tasks := range slices.Chunk(s.Tasks, pieceLength) {
+		pieces = append(pieces, scenario.Scenario{Tasks: tasks})
+	}
+	for jobs := range slices.Chunk(s.Jobs, pieceLength) {
+		pieces = append(pieces, scenario.Scenario{Jobs: jobs})
+	}
+	for degrees := range slices.Chunk(degreesOf(s), pieceLength) {
+		pieces = append(pieces, scenario.Scenario{Joint: &scenario.Joint{Degrees: degrees}})
+	}
+	texts := make([][]byte, len(pieces))
+	for i := range pieces {
+		if err := c.Progress.Report("Storing the scenario", i, len(pieces)); err != nil {
+			return nil, err
+		}
+		texts[i] = append(scenario.Encode(&pieces[i]), pieceEnd)
+	}
+	text := slices.Concat(texts...)
+	return &protocol.Bulk{ID: protocol.Hash(text), Blob: protocol.NewBlob(text), Counts: protocol.Counts{
+		Nodes: len(s.Nodes), Objects: len(s.Data), Tasks: len(s.Tasks), Jobs: len(s.Jobs), Degrees: len(degreesOf(s)),
+	}}, nil
+}
+
+func (c *Call) readBulk(bulk *protocol.Bulk) (*scenario.Scenario, error) {
+	lists := &scenario.Scenario{Joint: &scenario.Joint{}}
+	in := bufio.NewReaderSize(c.Read("Reading the scenario", bulk.Blob), 1<<16)
+	for {
+		text, err := in.ReadBytes(pieceEnd)
+		if errors.Is(err, io.EOF) && len(text) == 0 {
+			return lists, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		piece, err := protocol.DecodeScenario(text[:len(text)-1])
+		if err != nil {
+			return nil, err
+		}
+		lists.Nodes = append(lists.Nodes, piece.Nodes...)
+		lists.Data = append(lists.Data, piece.Data...)
+		lists.Tasks = append(lists.Tasks, piece.Tasks...)
+		lists.Jobs = append(lists.Jobs, piece.Jobs...)
+		lists.Joint.Degrees = append(lists.Joint.Degrees, degreesOf(piece)...)
+	}
+}
