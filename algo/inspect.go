@@ -1,7 +1,6 @@
 package algo
 
 import (
-	"localitylab/algo/generate"
 	"localitylab/algo/report"
 	"localitylab/algo/scenario"
 )
@@ -9,7 +8,7 @@ import (
 // Inspect checks a scenario and counts what it holds. A topology alone gets no default workload here, so
 // its count of tasks is 0.
 func Inspect(s *scenario.Scenario) (*report.Inspection, error) {
-	p, err := prepare(s, generate.WithTopology)
+	p, err := Expand(s)
 	if err != nil {
 		return nil, err
 	}

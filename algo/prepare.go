@@ -22,6 +22,9 @@ func Prepare(s *scenario.Scenario) (*Prepared, error) {
 	return prepare(s, generate.WithTopology, generate.WithWorkload)
 }
 
+// Expand is Prepare without the default workload: a topology alone stays alone.
+func Expand(s *scenario.Scenario) (*Prepared, error) { return prepare(s, generate.WithTopology) }
+
 // completion supplies a part that a scenario lacks, with notes that say so.
 type completion func(*scenario.Scenario) (*scenario.Scenario, []string, error)
 

@@ -2,6 +2,7 @@ package units
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 
@@ -12,7 +13,7 @@ import (
 // Its errors, like those of the other parsers, are *fault.Error.
 func ParseBytes(text string) (Bytes, error) {
 	digits, unit := split(text)
-	if n, err := strconv.ParseInt(digits, 10, 64); err == nil && unit == "" {
+	if n, err := strconv.ParseInt(digits, 10, 64); err == nil && (unit == "" || unit == "B") {
 		return Bytes(n), nil
 	}
 	prefix, worth, base := cutPrefix(unit)
@@ -81,7 +82,9 @@ func ParseSeconds(text string) (Seconds, error) {
 		if err != nil {
 			return 0, err
 		}
-		total += v
+		if total += v; math.IsInf(total, 0) {
+			return 0, tooLarge(text)
+		}
 		if end == len(rest) {
 			return Seconds(total), nil
 		}
@@ -94,7 +97,6 @@ func ParseSeconds(text string) (Seconds, error) {
 
 var perSecond = strings.NewReplacer(" ", "", "second", "s", "sec", "s", "per", "/", "/S", "/s")
 
-// prefixes are in the order in which they must be tried.
 var prefixes = []struct {
 	symbol, word string
 	worth        scale
@@ -107,14 +109,16 @@ var prefixes = []struct {
 
 // cutPrefix parts "MiB" into the prefix "Mi", its worth and "B".
 func cutPrefix(unit string) (symbol string, worth scale, base string) {
+	longest := 0
+	worth = scale{factor: 1}
 	for _, p := range prefixes {
 		for _, spelling := range [...]string{p.word, p.symbol} {
-			if n := len(spelling); len(unit) >= n && strings.EqualFold(unit[:n], spelling) {
-				return p.symbol, p.worth, unit[n:]
+			if n := len(spelling); n > longest && len(unit) >= n && strings.EqualFold(unit[:n], spelling) {
+				symbol, worth, longest = p.symbol, p.worth, n
 			}
 		}
 	}
-	return "", scale{factor: 1}, unit
+	return symbol, worth, unit[longest:]
 }
 
 func timeUnit(unit string) (scale, bool) {

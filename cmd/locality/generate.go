@@ -1,0 +1,125 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"localitylab/algo"
+	"localitylab/algo/fault"
+	"localitylab/algo/generate"
+	"localitylab/algo/param"
+	"localitylab/algo/scenario"
+)
+
+func init() { register(generateCommand) }
+
+type generation struct {
+	*inputs
+	from         []string
+	name, output string
+	expand       bool
+}
+
+func generateCommand(c *cli) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "generate [GENERATOR [KEY=VALUE]...]...",
+		Short: "Write a scenario from a topology and a workload recipe",
+		Long: "Write a scenario from recipes. Each setting belongs to the generator before it, and is shown\n" +
+			"below with its default.\n" + generatorsHelp(),
+		Example: `  locality generate grid sites=8 disjointed tasks=500 intensity=2 -o grid.json
+  locality generate cluster racks=10 hosts=20 mapreduce input=1TiB reduces=50 --expand
+  locality generate --from platform.xml random zipf=1`,
+	}
+	g := &generation{inputs: c.inputs(cmd)}
+	cmd.Flags().StringArrayVar(&g.from, "from", nil, "start from this `FILE`, whose topology or workload a generator replaces")
+	cmd.Flags().BoolVar(&g.expand, "expand", false, "write every node, object and task instead of the recipes")
+	cmd.Flags().StringVar(&g.name, "name", "", "the scenario's name")
+	cmd.Flags().StringVarP(&g.output, "output", "o", "", "write to this `FILE` instead of standard output")
+	cmd.RunE = func(_ *cobra.Command, words []string) error { return g.run(words) }
+	return cmd
+}
+
+func (g *generation) run(words []string) error {
+	s, err := g.start()
+	if err != nil {
+		return err
+	}
+	if len(words) == 0 && len(g.from) == 0 {
+		return errors.New("no generator was given; see locality generate --help")
+	}
+	if err := setRecipes(s, words); err != nil {
+		return err
+	}
+	if g.name != "" {
+		s.Name = g.name
+	}
+	// Half a scenario is worth writing too, to combine with a real file, so defaults serve only as a check.
+	checked, err := algo.Expand(s)
+	if err != nil {
+		return err
+	}
+	if g.expand {
+		s = checked.Scenario
+		for _, note := range checked.Notes {
+			g.cli.warn("Note: " + note)
+		}
+	}
+	return g.cli.write(g.output, scenario.Encode(s))
+}
+
+func (g *generation) start() (*scenario.Scenario, error) {
+	if len(g.from) > 0 {
+		s, _, err := g.load(g.from)
+		return s, err
+	}
+	s := &scenario.Scenario{Version: scenario.Version, Seed: 1}
+	return s, g.reseed(s)
+}
+
+// setRecipes reads generators' names, each followed by its settings.
+func setRecipes(s *scenario.Scenario, words []string) error {
+	generators := generate.List()
+	var names []string
+	for _, g := range generators {
+		names = append(names, g.Name)
+	}
+	seen := map[generate.Part]bool{}
+	for len(words) > 0 {
+		i := fault.Match(words[0], names)
+		if i < 0 {
+			return &fault.Error{Problem: "unknown generator " + fault.Quote(words[0]), Mend: fault.DidYouMean(words[0], names)}
+		}
+		end := 1
+		for end < len(words) && strings.Contains(words[end], "=") {
+			end++
+		}
+		settings, err := param.ParsePairs(words[1:end])
+		if err != nil {
+			return err
+		}
+		part := generators[i].Part
+		if seen[part] {
+			return fmt.Errorf("%s is a second %s generator; keep one", names[i], part)
+		}
+		seen[part] = true
+		recipe := &scenario.Recipe{Generator: names[i], Settings: settings}
+		if part == generate.Topology {
+			s.Topology, s.Nodes = recipe, nil
+		} else {
+			s.Workload, s.Data, s.Tasks, s.Jobs = recipe, nil, nil, nil
+		}
+		s.Sources, words = nil, words[end:]
+	}
+	return nil
+}
+
+func generatorsHelp() string {
+	var help strings.Builder
+	for _, g := range generate.List() {
+		fmt.Fprintf(&help, "\n%s (%s): %s\n%s", g.Name, g.Part, g.Summary, settingsHelp(g.Specs))
+	}
+	return help.String()
+}

@@ -1,0 +1,56 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"localitylab/algo"
+	"localitylab/algo/report"
+	"localitylab/algo/units"
+)
+
+func init() { register(inspectCommand) }
+
+func inspectCommand(c *cli) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "inspect FILE...",
+		Short:   "Check a scenario, count what it holds and find its sharing pattern",
+		Example: "  locality inspect public/examples/grid-disjointed.json",
+	}
+	in := c.inputs(cmd)
+	cmd.RunE = func(_ *cobra.Command, files []string) error {
+		s, imported, err := in.load(files)
+		if err != nil {
+			return err
+		}
+		r, err := algo.Inspect(s)
+		if err != nil {
+			return err
+		}
+		r.Notes = append(caveats(imported), r.Notes...)
+		return c.answer(r, func(p *page) { showInspection(p, r) })
+	}
+	return cmd
+}
+
+func showInspection(p *page, r *report.Inspection) {
+	if r.Name != "" {
+		p.linef("%s", r.Name)
+	}
+	p.table(nil, [][]string{
+		{"Sites", units.FormatCount(r.Sites)},
+		{"Racks", units.FormatCount(r.Racks)},
+		{"Hosts", fmt.Sprintf("%s, with %s", units.FormatCount(r.Hosts), units.Plural(r.Slots, "slot"))},
+		{"Jobs", units.FormatCount(r.Jobs)},
+		{"Tasks", units.FormatCount(r.Tasks)},
+		{"Reduces", units.FormatCount(r.Reduces)},
+		{"Work", units.FormatSeconds(r.Work)},
+		{"Objects", fmt.Sprintf("%s, of which %s shared", units.FormatCount(r.Objects), units.FormatCount(r.Shared))},
+		{"Copies", units.FormatCount(r.Copies)},
+		{"Bytes", fmt.Sprintf("%s, read as %s", units.FormatBytes(float64(r.Bytes)), units.FormatBytes(r.BytesRead))},
+		{"Sharing", r.Pattern},
+		{"Failures", units.FormatCount(r.Failures)},
+	})
+	p.notes(r.Notes)
+}
