@@ -1,7 +1,9 @@
 package plot
 
 import (
+	"encoding/binary"
 	"fmt"
+	"slices"
 	"strconv"
 )
 
@@ -92,4 +94,18 @@ func (t Theme) Hex(c Colour) string {
 // CSS returns the colour as a CSS value that follows the page's colour scheme.
 func (c Colour) CSS() string {
 	return fmt.Sprintf("light-dark(%s, %s)", Light.Hex(c), Dark.Hex(c))
+}
+
+// AppendRGBA appends four bytes for each cell. None is clear.
+func (r *Raster) AppendRGBA(pixels []byte, t Theme) []byte {
+	var paints [256]uint32
+	for c := None + 1; c < colours; c++ {
+		red, green, blue := t.RGB(c)
+		paints[c] = binary.LittleEndian.Uint32([]byte{red, green, blue, 0xff})
+	}
+	pixels = slices.Grow(pixels, 4*len(r.Cells))
+	for _, c := range r.Cells {
+		pixels = binary.LittleEndian.AppendUint32(pixels, paints[c])
+	}
+	return pixels
 }
