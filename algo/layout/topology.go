@@ -1,0 +1,222 @@
+package layout
+
+import (
+	"math"
+
+	"localitylab/algo/model"
+	"localitylab/algo/plot"
+	"localitylab/algo/units"
+)
+
+const groupRadius = 10
+
+// drawing is one frame of a Map being drawn.
+type drawing struct {
+	*Map
+	*Scene
+	detail Detail
+	states map[string]*Activity
+	idle   Activity
+}
+
+// Draw draws what a camera sees. live may be nil, or be a little out of date: it is matched by name.
+func (m *Map) Draw(c Camera, live *Live, look Look) *Scene {
+	sight := m.Sight(c)
+	d := &drawing{Map: m, Scene: newScene("Topology", c, look), detail: sight.Detail, states: map[string]*Activity{}}
+	if len(m.topology.Nodes) == 0 {
+		return d.Scene
+	}
+	if live == nil {
+		live = &Live{}
+	}
+	for i := range live.Nodes {
+		d.states[live.Nodes[i].Name] = &live.Nodes[i]
+	}
+	// The layers, from the back: frames, wires, the routes of transfers, switches and hosts, moving data.
+	for _, id := range sight.Nodes {
+		d.frame(id)
+	}
+	for _, id := range sight.Nodes {
+		d.wires(id)
+	}
+	routes := d.routes(live.Flows)
+	for _, id := range sight.Nodes {
+		d.node(id)
+	}
+	d.packets(routes)
+	return d.Scene
+}
+
+func (d *drawing) activity(id model.NodeID) *Activity {
+	if a := d.states[d.name(id)]; a != nil {
+		return a
+	}
+	return &d.idle
+}
+
+func (m *Map) name(id model.NodeID) string {
+	if id == model.None {
+		return ""
+	}
+	return m.topology.Nodes[id].Name
+}
+
+func (m *Map) isHost(id model.NodeID) bool {
+	return id != model.None && m.topology.Nodes[id].Kind == model.Host
+}
+
+func (d *drawing) frame(id model.NodeID) {
+	if id == model.None || d.isHost(id) || d.folded(id, d.detail) {
+		return
+	}
+	style := plot.Style{Fill: plot.Raised, Stroke: plot.Border, Radius: groupRadius}
+	if d.topology.Nodes[id].Kind == model.Site && len(d.cells[id].groups) > 0 {
+		style.Fill = plot.Surface
+	}
+	if d.activity(id).Failed {
+		style.Fill, style.Stroke, style.Dash = plot.DangerSoft, plot.Danger, plot.Dashed
+	}
+	d.rect(d.cells[id].box, style)
+}
+
+func (d *drawing) node(id model.NodeID) {
+	c := d.cell(id)
+	switch {
+	case d.isHost(id):
+		d.host(id)
+		return
+	case id == model.None:
+		d.core()
+	case d.folded(id, d.detail):
+		d.summary(id, c.box, d.name(id))
+		d.gripped(Ref{Thing: Node, Name: d.name(id)}, c.box, plot.Box{}, groupRadius)
+		return
+	default:
+		d.head(id)
+	}
+	if d.detail >= Racks && len(c.hosts) > 0 {
+		d.summary(id, c.stack, "")
+	}
+}
+
+// core is a bar that reaches over every wire that comes up to it.
+func (d *drawing) core() {
+	const overhang = 34
+	c := d.cell(model.None)
+	left, right := math.Inf(1), math.Inf(-1)
+	for _, children := range [][]model.NodeID{c.hosts, c.groups} {
+		for _, id := range children {
+			wire := d.cells[id].wire
+			left, right = min(left, wire[len(wire)-1].X), max(right, wire[len(wire)-1].X)
+		}
+	}
+	left, right = max(left-overhang, 0), min(right+overhang, c.box.W)
+	if len(c.groups) == 0 {
+		right = c.box.W
+	}
+	b := plot.Box{X: left, Y: 2, W: right - left, H: headHeight - 4}
+	d.rect(b, plot.Style{Fill: plot.Grid, Stroke: plot.Border, Radius: b.H / 2})
+	if d.detail == Everything {
+		d.label(b, "core", plot.Font{Size: 12, Bold: true, Colour: plot.Muted})
+	}
+	d.gripped(Ref{Thing: Node}, b, plot.Box{}, b.H/2)
+}
+
+// head draws a rack's or a site's switch, which bears its name.
+func (d *drawing) head(id model.NodeID) {
+	n, c, a := &d.topology.Nodes[id], &d.cells[id], d.activity(id)
+	bar := grown(plot.Box{X: c.box.X, Y: c.box.Y, W: c.box.W, H: headHeight + 2}, -3)
+	style, note, noteStyle := plot.Style{Fill: plot.Grid, Radius: groupRadius - 3}, n.Kind.String(), noteFont
+	font := nameFont
+	if a.Failed {
+		style.Fill, note = plot.Danger, "✕ down"
+		font.Colour, noteStyle.Colour = plot.Surface, plot.Surface
+	}
+	d.rect(bar, style)
+	grip := bar
+	if len(c.hosts)+len(c.groups) == 0 {
+		grip = c.box
+	}
+	d.gripped(Ref{Thing: Node, Name: n.Name}, c.box, grip, groupRadius)
+	if d.detail > Everything {
+		seen, small := d.camera.Box(c.box), plot.Font{Size: 10, Bold: true}
+		d.Text(seen.X+2, seen.Y-6, tail(small, n.Name, seen.W/2-6), small)
+		return
+	}
+	noteStyle.Anchor = plot.End
+	d.text(bar.X+8, Centre(bar).Y, tail(font, n.Name, bar.W-24-noteStyle.Width(note)), font)
+	d.text(bar.X+bar.W-8, Centre(bar).Y, note, noteStyle)
+	if n.Kind == model.Site {
+		d.repository(n, plot.Box{X: c.box.X + 3, Y: c.box.Y + headHeight + 2, W: c.box.W - 6, H: shelfHeight - 3}, a)
+	}
+	if len(c.hosts)+len(c.groups) == 0 {
+		hint := map[model.Kind]string{model.Rack: "no hosts yet", model.Site: "no hosts: an archive"}[n.Kind]
+		d.label(plot.Box{X: c.box.X, Y: c.box.Y + d.top(id), W: c.box.W, H: emptyHeight}, hint, noteFont)
+	}
+}
+
+func (d *drawing) repository(n *model.Node, b plot.Box, a *Activity) {
+	d.rect(b, plot.Style{Fill: plot.Surface, Stroke: plot.Grid, Radius: 5})
+	note := units.FormatBytes(a.Bytes)
+	if !math.IsInf(n.Storage, 1) {
+		share := min(a.Bytes/max(n.Storage, 1), 1)
+		d.rect(plot.Box{X: b.X, Y: b.Y, W: b.W * share, H: b.H}, plot.Style{Fill: plot.AccentSoft, Radius: 5})
+		note = units.FormatPercent(share) + " full"
+	}
+	if a.Held == 0 {
+		d.text(b.X+8, Centre(b).Y, "empty repository", noteFont)
+		return
+	}
+	font := plot.Font{Size: 10.5, Colour: plot.Muted, Anchor: plot.End}
+	d.text(b.X+b.W-6, Centre(b).Y, note, font)
+	room := plot.Box{X: b.X + 5, Y: Centre(b).Y - chipHeight/2, W: b.W - 12 - font.Width(note), H: chipHeight}
+	d.chips(room, Replica, n.Name, a.Copies, a.Held)
+}
+
+// summary stands for the hosts that are folded into a node. Its text keeps its size at any zoom.
+func (d *drawing) summary(id model.NodeID, world plot.Box, title string) {
+	const inset, lineHeight = 4, 13
+	a, b := d.activity(id), d.camera.Box(world)
+	hosts, slots := d.folding(id)
+	style := plot.Style{Fill: plot.Raised, Stroke: plot.Border, Radius: min(4, b.H/10)}
+	switch {
+	case a.Failed:
+		style.Fill, style.Stroke, style.Hatch = plot.DangerSoft, plot.Danger, plot.Crossed
+	case a.Marked:
+		style.Fill = plot.AccentSoft
+	}
+	d.Rect(b, style)
+
+	inner := grown(b, -min(inset, b.H/8))
+	bar := plot.Box{X: inner.X, W: inner.W, H: min(inner.H/3, 10)}
+	bar.Y = inner.Y + inner.H - bar.H
+	d.Rect(bar, plot.Style{Fill: plot.Grid})
+	d.tally(bar, a.Busy, slots)
+
+	y := inner.Y + lineHeight/2
+	write := func(text string, f plot.Font) {
+		if text != "" && y+lineHeight/3 <= bar.Y && f.Width(text) <= inner.W {
+			d.Text(inner.X, y, text, f)
+			y += lineHeight
+		}
+	}
+	bold, plain := plot.Font{Size: 11, Bold: true}, plot.Font{Size: 10, Colour: plot.Muted}
+	write(tail(bold, title, inner.W), bold)
+	if a.HostsDown > 0 {
+		write(units.FormatCount(a.HostsDown)+" down", plot.Font{Size: 10, Colour: plot.Danger})
+	}
+	write(units.Plural(hosts, "host"), plain)
+	write(units.FormatPercent(float64(a.Busy.Total())/float64(max(slots, 1)))+" busy", plain)
+}
+
+// folding counts the hosts that are folded into a node, and their slots.
+func (d *drawing) folding(id model.NodeID) (hosts, slots int) {
+	c := d.cell(id)
+	hosts, slots = len(c.hosts), c.slots
+	if d.folded(id, d.detail) {
+		for _, rack := range c.groups {
+			hosts, slots = hosts+len(d.cells[rack].hosts), slots+d.cells[rack].slots
+		}
+	}
+	return hosts, slots
+}
