@@ -2,9 +2,11 @@ package algo
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"localitylab/algo/generate"
 	"localitylab/algo/model"
+	"localitylab/algo/report"
 	"localitylab/algo/scenario"
 )
 
@@ -14,6 +16,8 @@ type Prepared struct {
 	Model    *model.Model
 	// Notes say what was assumed. The list is never nil.
 	Notes []string
+
+	bounds atomic.Pointer[[]report.Bound] // worked out by the first run
 }
 
 // Prepare gives a workload without a topology a default one, and the reverse; expands the recipes; and

@@ -42,6 +42,15 @@ func (s *Set[T]) Remove(i T) {
 	}
 }
 
+// Put adds i or removes it.
+func (s *Set[T]) Put(i T, member bool) {
+	if member {
+		s.Add(i)
+	} else {
+		s.Remove(i)
+	}
+}
+
 // CopyFrom makes s equal to another set of the same size.
 func (s *Set[T]) CopyFrom(other *Set[T]) {
 	copy(s.words, other.words)

@@ -1,0 +1,133 @@
+package algo
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"localitylab/algo/bound"
+	"localitylab/algo/fault"
+	"localitylab/algo/param"
+	"localitylab/algo/progress"
+	"localitylab/algo/report"
+	"localitylab/algo/sched"
+	"localitylab/algo/sim"
+	"localitylab/algo/trace"
+)
+
+// RunOptions say how to run a scenario. The zero value runs the scenario's own choice of scheduler.
+type RunOptions struct {
+	// Scheduler is a name from Schedulers. If it is empty or the scenario's own choice, the scenario's
+	// options apply too, under those given here.
+	Scheduler string
+	Options   param.Settings
+	// Custom, if set, is run instead of a listed scheduler, and Scheduler is only its name in the result.
+	Custom sim.Scheduler
+	// Trace adds the attempts and transfers to the result.
+	Trace bool
+	// Now, if set, is a clock in seconds with which the result's Elapsed is measured.
+	Now      func() float64
+	Progress progress.Hook
+}
+
+// Run simulates a scenario. A run that cannot finish is a result that is not Complete, not an error.
+func Run(p *Prepared, o RunOptions) (*report.Run, error) {
+	result, _, err := run(p, o, o.Trace)
+	return result, err
+}
+
+// Record is Run, and also returns the trace that pictures and explanations are made from.
+func Record(p *Prepared, o RunOptions) (*report.Run, *trace.Trace, error) {
+	return run(p, o, true)
+}
+
+func run(p *Prepared, o RunOptions, record bool) (*report.Run, *trace.Trace, error) {
+	result := &report.Run{Scheduler: o.Scheduler, Options: param.Settings{}, Seed: p.Model.Seed, Notes: p.Notes}
+	scheduler := o.Custom
+	if scheduler == nil {
+		entry, options, err := chooseScheduler(p, o)
+		if err != nil {
+			return nil, nil, err
+		}
+		scheduler, result.Scheduler, result.Options = entry.New(options), entry.Name, options.Settings()
+	}
+
+	var began float64
+	if o.Now != nil {
+		began = o.Now()
+	}
+	outcome, err := sim.Run(p.Model, scheduler, sim.Config{Trace: record, Progress: o.Progress})
+	if err != nil {
+		return nil, nil, err
+	}
+	if o.Now != nil {
+		result.Elapsed = new(o.Now() - began)
+	}
+
+	result.Complete, result.Metrics = outcome.Complete, outcome.Metrics
+	if outcome.Complete {
+		result.Makespan = &outcome.End
+	}
+	if result.Bounds, err = Bounds(p, o.Progress); err != nil {
+		return nil, nil, err
+	}
+	result.LowerBound = result.Bounds[0].Value
+	if outcome.Complete && result.LowerBound <= outcome.End*(1+rounding) {
+		result.LowerBound = min(result.LowerBound, outcome.End)
+	}
+	if o.Trace {
+		result.Attempts, result.Transfers = nameAttempts(p.Model, outcome.Trace), nameTransfers(p.Model, outcome.Trace)
+	}
+	return result, outcome.Trace, nil
+}
+
+// rounding is how far, relatively, sums in another order can put a bound above a makespan that meets it.
+const rounding = 1e-12
+
+// Bounds returns the times before which no scheduler can finish, largest first.
+func Bounds(p *Prepared, hook progress.Hook) ([]report.Bound, error) {
+	if known := p.bounds.Load(); known != nil {
+		return *known, nil
+	}
+	bounds, err := bound.All(p.Model, hook)
+	if err == nil {
+		p.bounds.Store(&bounds)
+	}
+	return bounds, err
+}
+
+func chooseScheduler(p *Prepared, o RunOptions) (sched.Entry, param.Values, error) {
+	name := cmp.Or(o.Scheduler, p.Scenario.Scheduler, DefaultScheduler(p))
+	entry, err := sched.Find(name)
+	if err != nil {
+		return entry, param.Values{}, err
+	}
+	if entry.Check != nil {
+		if err := entry.Check(p.Model); err != nil {
+			return entry, param.Values{}, err
+		}
+	}
+	settings := param.Settings{}
+	if fault.Match(p.Scenario.Scheduler, []string{entry.Name}) == 0 {
+		saved, err := param.Resolve(entry.Options, p.Scenario.Options)
+		if err != nil {
+			return entry, saved, fault.Under("options", err)
+		}
+		settings = saved.Settings()
+	}
+	for _, key := range slices.Sorted(maps.Keys(o.Options)) {
+		settings[optionKey(entry, key)] = o.Options[key]
+	}
+	options, err := param.Resolve(entry.Options, settings)
+	return entry, options, fault.Under("options", err)
+}
+
+// optionKey returns a scheduler's own spelling of a key, or the key itself if it has no such option.
+func optionKey(entry sched.Entry, key string) string {
+	for _, spec := range entry.Options {
+		if fault.Match(key, []string{spec.Key}) == 0 {
+			return spec.Key
+		}
+	}
+	return key
+}

@@ -1,0 +1,215 @@
+package sched
+
+import (
+	"cmp"
+	"slices"
+
+	"localitylab/algo/model"
+	"localitylab/algo/param"
+	"localitylab/algo/report"
+	"localitylab/algo/sim"
+	"localitylab/algo/trace"
+)
+
+var delayEntry = Entry{
+	Scheduler: report.Scheduler{
+		Name: "delay", Title: "Delay scheduling", Suits: "cluster",
+		Summary: "Offers each slot to the job with the fewest running tasks; a job lets slots far from its data pass for a few seconds.",
+		Source:  "Zaharia and others, EuroSys 2010, in the timed form of Hadoop's fair scheduler.",
+		Choices: []string{
+			"A job's wait begins when it first lets a free slot pass, and any launch clears it.",
+			"A map that reads nothing never waits. Reduces take the first free slot once the maps are done.",
+			largestInputCounts,
+		},
+		Options: []param.Spec{
+			{
+				Key: "nodeWait", Label: "Wait for a host", Kind: param.Seconds, Default: "4.5",
+				Help: "How long a job waits after a node-local launch before it accepts a rack with its block.",
+			},
+			{
+				Key: "rackWait", Label: "Wait for a rack", Kind: param.Seconds, Default: "4.5",
+				Help: "How much longer it waits before it accepts any host.",
+			},
+		},
+	},
+	New: func(options param.Values) sim.Scheduler {
+		return &delay{nodeWait: options.Seconds("nodeWait"), rackWait: options.Seconds("rackWait")}
+	},
+}
+
+var delayRules = [...]*trace.Rule{
+	model.NodeLocal: {Name: "node-local", Because: "{host} has its block, and no job with fewer running tasks than {job} took the slot"},
+	model.RackLocal: {
+		Name: "rack-local", Because: "{job} would wait no longer for a host with its block (it had waited {score}), and {rack} has a replica",
+		Measure: "wait", Unit: trace.Seconds,
+	},
+	model.SiteLocal: {
+		Name: "site-local", Because: "{job} would wait no longer for a host with its input (it had waited {score}), and {place} has a copy",
+		Measure: "wait", Unit: trace.Seconds,
+	},
+	model.Remote: {
+		Name: "off-rack", Because: "{job} would wait no longer for a host or a rack with its block (it had waited {score})",
+		Measure: "wait", Unit: trace.Seconds,
+	},
+	model.NoInput: hadoopMapRules[model.NoInput],
+}
+
+type delay struct {
+	nodeWait, rackWait float64
+
+	maps    *mapQueues
+	jobs    []*delayJob
+	arrived int
+	active  []*delayJob // may have a waiting map; fewest running tasks first, then by arrival
+}
+
+type delayJob struct {
+	id             model.JobID
+	place, running int
+	active         bool
+	last           model.Locality // of its latest launch
+	waiting        bool
+	since          float64
+	told           model.Locality // what it accepted when idle hosts were last offered to it
+}
+
+func (s *delay) Decide(v *sim.View) {
+	if s.maps == nil {
+		_, _, jobs := v.Capacity()
+		s.maps, s.jobs = newMapQueues(v), make([]*delayJob, jobs)
+	}
+	for event := range v.Events {
+		s.follow(v, event)
+	}
+	if v.FreeHostCount() == 0 {
+		return
+	}
+	s.active = slices.DeleteFunc(s.active, func(j *delayJob) bool {
+		job := v.Job(j.id)
+		j.running, j.active = job.MapsRunning+job.ReducesRunning, job.MapsWaiting > 0
+		j.waiting = j.waiting && j.active
+		if j.active && s.accepts(j, v.Now()) > j.told {
+			v.RefreshAll()
+		}
+		return !j.active
+	})
+	slices.SortFunc(s.active, fairOrder)
+
+	for host := range v.FreshOffers() {
+		if v.WaitingCount() == 0 {
+			return
+		}
+		s.offer(v, host)
+	}
+	if v.FreeHostCount() > 0 {
+		s.waitForIdleSlots(v)
+	}
+}
+
+func fairOrder(a, b *delayJob) int {
+	return cmp.Or(cmp.Compare(a.running, b.running), cmp.Compare(a.place, b.place))
+}
+
+func (s *delay) follow(v *sim.View, event sim.Event) {
+	s.maps.follow(event)
+	switch event.Kind {
+	case sim.JobArrived:
+		s.jobs[event.Job] = &delayJob{id: event.Job, place: s.arrived}
+		s.arrived++
+	case sim.TaskWaiting:
+		if j := s.jobs[event.Job]; !j.active {
+			j.active, s.active = true, append(s.active, j)
+		}
+		v.RefreshAll()
+	case sim.CopyAdded:
+		v.RefreshAll()
+	}
+}
+
+// offer gives a slot to the first job that will have it.
+func (s *delay) offer(v *sim.View, host model.NodeID) {
+	for i, j := range s.active {
+		if s.maps.pick(j.id, host, model.Remote) == model.None {
+			continue
+		}
+		if !s.launch(v, j, host) {
+			j.beginWait(v.Now())
+			continue
+		}
+		for j.running++; i+1 < len(s.active) && fairOrder(s.active[i+1], j) < 0; i++ {
+			s.active[i], s.active[i+1] = s.active[i+1], j
+		}
+		return
+	}
+}
+
+func (s *delay) launch(v *sim.View, j *delayJob, host model.NodeID) bool {
+	accepts := s.accepts(j, v.Now())
+	for _, level := range [...]model.Locality{model.NodeLocal, model.NoInput, model.RackLocal, model.SiteLocal, model.Remote} {
+		if level > accepts && level != model.NoInput {
+			break
+		}
+		t := s.maps.pick(j.id, host, level)
+		if t == model.None {
+			continue
+		}
+		reason := trace.Reason{Rule: delayRules[level]}
+		if j.waiting {
+			reason.Score = v.Now() - j.since
+		}
+		s.maps.start(t, host, reason)
+		if j.waiting = false; level != model.NoInput {
+			j.last = level
+		}
+		return true
+	}
+	return false
+}
+
+func (j *delayJob) beginWait(now float64) {
+	if !j.waiting {
+		j.waiting, j.since = true, now
+	}
+}
+
+// deadlines returns when a job's wait, begun at since, opens its racks to it and when all hosts.
+func (s *delay) deadlines(j *delayJob, since float64) (rack, anywhere float64) {
+	switch j.last {
+	case model.NodeLocal:
+		return since + s.nodeWait, since + s.nodeWait + s.rackWait
+	case model.Remote:
+		return since, since
+	}
+	return since, since + s.rackWait
+}
+
+// accepts returns the farthest level at which a job would launch a map now.
+func (s *delay) accepts(j *delayJob, now float64) model.Locality {
+	since := now
+	if j.waiting {
+		since = j.since
+	}
+	switch rack, anywhere := s.deadlines(j, since); {
+	case now >= anywhere:
+		return model.Remote
+	case now >= rack:
+		return model.SiteLocal
+	}
+	return model.NodeLocal
+}
+
+// waitForIdleSlots is for when slots stay free: every job that has maps left has let them pass.
+func (s *delay) waitForIdleSlots(v *sim.View) {
+	for _, j := range s.active {
+		if v.Job(j.id).MapsWaiting == 0 {
+			continue
+		}
+		j.beginWait(v.Now())
+		j.told = s.accepts(j, v.Now())
+		if rack, anywhere := s.deadlines(j, j.since); rack > v.Now() {
+			v.WakeAt(rack)
+		} else if anywhere > v.Now() {
+			v.WakeAt(anywhere)
+		}
+	}
+}

@@ -1,0 +1,171 @@
+package sched
+
+import (
+	"math"
+
+	"localitylab/algo/internal/bitset"
+	"localitylab/algo/model"
+	"localitylab/algo/param"
+	"localitylab/algo/report"
+	"localitylab/algo/sim"
+	"localitylab/algo/trace"
+)
+
+var hadoopEntry = Entry{
+	Scheduler: report.Scheduler{
+		Name: "hadoop", Title: "Hadoop", Suits: "cluster",
+		Summary: "Jobs in order of arrival. A map goes to a host with its block, else to a rack with it, else anywhere; reduces go where the maps ran.",
+		Source:  "A lecture on locality in MapReduce; slow start and speculation follow Hadoop 3.4.1.",
+		Choices: []string{
+			"Each of the three levels is a pass over all free slots, so a map leaves its block's hosts only when they are all full.",
+			"A reduce starts only while none of its job's maps waits, and gives its slot up if one comes to need it.",
+			largestInputCounts,
+		},
+		Options: []param.Spec{
+			{
+				Key: "slowStart", Label: "Slow start", Kind: param.Number, Default: "1", Max: 1,
+				Help: "The share of a job's maps that must be done before its reduces may begin. Hadoop ships 0.05.",
+			},
+			{
+				Key: "reduces", Label: "Place reduces", Kind: param.Choice, Default: "near-maps", Choices: []string{"near-maps", "anywhere"},
+				Help: "The lecture prefers the hosts and racks that ran the maps. Stock Hadoop ignores location.",
+			},
+			{
+				Key: "speculation", Label: "Speculation", Kind: param.Bool, Default: "false",
+				Help: "When no task waits, copy once each map that is expected to end later than a new attempt would.",
+			},
+		},
+	},
+	New: func(options param.Values) sim.Scheduler {
+		s := &hadoop{slowStart: options.Number("slowStart"), nearMaps: options.Choice("reduces") == "near-maps"}
+		if options.Bool("speculation") {
+			s.speculator = &speculator{}
+		}
+		return s
+	},
+}
+
+var (
+	hadoopMapRules = [...]*trace.Rule{
+		model.NodeLocal: {Name: "node-local", Because: "{host} has its block and had a free slot"},
+		model.RackLocal: {Name: "rack-local", Because: "no host with its block had a free slot, and {rack} has a replica"},
+		model.SiteLocal: {Name: "site-local", Because: "no host or rack with its input had a free slot, and {place} has a copy"},
+		model.Remote:    {Name: "off-rack", Because: "no host or rack with its block had a free slot, and {host} had one"},
+		model.NoInput:   {Name: "no-input", Because: "it reads nothing, so any free slot would do"},
+	}
+	reduceOnHost   = &trace.Rule{Name: "reduce-on-map-host", Because: "{host} ran maps of {job} and had a free slot"}
+	reduceInRack   = &trace.Rule{Name: "reduce-in-map-rack", Because: "no host that ran maps of {job} had a free slot, and some ran in {rack}"}
+	reduceAnywhere = &trace.Rule{Name: "reduce-anywhere", Because: "no host or rack that ran maps of {job} had a free slot"}
+	reduceFirst    = &trace.Rule{Name: "reduce-first-free", Because: "reduces take the first free slot, wherever the maps ran"}
+)
+
+type hadoop struct {
+	slowStart  float64
+	nearMaps   bool
+	speculator *speculator // nil when off
+
+	maps    *mapQueues
+	arrived []model.JobID
+	jobs    []hadoopJob
+	wanting bitset.Set[int32] // places in arrived of the jobs that may have something to start
+}
+
+type hadoopJob struct {
+	place int32
+	ran   map[model.NodeID]bool // hosts and racks that ran its maps; nil without reduces
+}
+
+func (*hadoop) PlacesReduces() {}
+
+func (s *hadoop) Decide(v *sim.View) {
+	if s.maps == nil {
+		_, _, jobs := v.Capacity()
+		s.maps, s.jobs, s.wanting = newMapQueues(v), make([]hadoopJob, jobs), bitset.New[int32](jobs)
+	}
+	for event := range v.Events {
+		s.follow(v, event)
+	}
+	for place := range s.wanting.All {
+		if v.FreeHostCount() == 0 {
+			return
+		}
+		id := s.arrived[place]
+		s.startMaps(v, id)
+		s.startReduces(v, id)
+		if v.FreeHostCount() > 0 {
+			s.wanting.Remove(place)
+		}
+	}
+	if s.speculator != nil {
+		s.speculator.decide(v)
+	}
+}
+
+func (s *hadoop) follow(v *sim.View, event sim.Event) {
+	s.maps.follow(event)
+	if s.speculator != nil {
+		s.speculator.follow(v, event)
+	}
+	switch event.Kind {
+	case sim.JobArrived:
+		s.jobs[event.Job].place, s.arrived = int32(len(s.arrived)), append(s.arrived, event.Job)
+		if len(v.Job(event.Job).Reduces) > 0 {
+			s.jobs[event.Job].ran = map[model.NodeID]bool{}
+		}
+		fallthrough
+	case sim.TaskWaiting, sim.AttemptEnded:
+		s.wanting.Add(s.jobs[event.Job].place)
+	}
+}
+
+func (s *hadoop) startMaps(v *sim.View, id model.JobID) {
+	ran := s.jobs[id].ran
+	for level := model.NodeLocal; level <= model.Remote; level++ {
+		for host := range v.Offers() {
+			if s.maps.pick(id, host, model.Remote) == model.None {
+				return
+			}
+			t := s.maps.pick(id, host, level)
+			if t == model.None {
+				continue
+			}
+			rule := hadoopMapRules[level]
+			if len(v.Inputs(t)) == 0 {
+				rule = hadoopMapRules[model.NoInput]
+			}
+			s.maps.start(t, host, trace.Reason{Rule: rule})
+			for n := host; ran != nil && n != model.None; n = v.Topology().Nodes[n].Parent {
+				ran[n] = true
+			}
+		}
+	}
+}
+
+func (s *hadoop) startReduces(v *sim.View, id model.JobID) {
+	if v.NextReduce(id) == model.None {
+		return
+	}
+	// The slack keeps 0.07 of 100 maps from being rounded up to 8.
+	if job := v.Job(id); float64(job.MapsDone) < math.Ceil(float64(s.slowStart*float64(len(job.Maps)))-1e-9) {
+		return
+	}
+	pass := func(rule *trace.Rule, suits func(host model.NodeID) bool) {
+		for host := range v.Offers() {
+			t := v.NextReduce(id)
+			if t == model.None {
+				return
+			}
+			if suits(host) {
+				v.Start(t, host, trace.Reason{Rule: rule})
+			}
+		}
+	}
+	ran, anywhere := s.jobs[id].ran, func(model.NodeID) bool { return true }
+	if !s.nearMaps {
+		pass(reduceFirst, anywhere)
+		return
+	}
+	pass(reduceOnHost, func(host model.NodeID) bool { return ran[host] })
+	pass(reduceInRack, func(host model.NodeID) bool { return ran[v.Topology().Nodes[host].Rack] })
+	pass(reduceAnywhere, anywhere)
+}

@@ -1,0 +1,224 @@
+package sched
+
+import (
+	"slices"
+
+	"localitylab/algo/model"
+	"localitylab/algo/sim"
+)
+
+// holdings knows how many bytes of each task's input are at each place: a site, or a host outside any.
+// When a copy comes or goes, only that object's readers are visited. An object that every task reads
+// favours none of them, so it is kept as one figure a place, and one-many costs no more than other patterns.
+type holdings struct {
+	v *sim.View
+	// expected makes bytes that are on their way count as being there.
+	expected bool
+	objects  []heldObject
+	tasks    []heldTask
+	common   []model.ObjectID
+	base     []int64 // by place: the bytes of common objects there
+	started  bool    // the first tasks have come
+	rankings []*ranking
+	arrivals []model.TaskID // scratch
+	sums     []int64        // scratch, by place
+}
+
+type heldObject struct {
+	seen, common bool
+	places       []model.NodeID
+	readers      []model.TaskID
+}
+
+type heldTask struct {
+	seen   bool
+	total  int64
+	shares []share // common objects apart
+}
+
+type share struct {
+	place model.NodeID
+	bytes int64
+}
+
+func newHoldings(v *sim.View, expected bool) *holdings {
+	tasks, objects, _ := v.Capacity()
+	nodes := len(v.Topology().Nodes)
+	return &holdings{
+		v: v, expected: expected,
+		objects: make([]heldObject, objects), tasks: make([]heldTask, tasks),
+		base: make([]int64, nodes), sums: make([]int64, nodes),
+	}
+}
+
+// stored returns the bytes of a task's input that are at a place.
+func (h *holdings) stored(t model.TaskID, place model.NodeID) int64 {
+	return h.base[place] + h.own(t, place)
+}
+
+// missing returns the bytes of a task's input that are not at a place.
+func (h *holdings) missing(t model.TaskID, place model.NodeID) int64 {
+	return h.tasks[t].total - h.stored(t, place)
+}
+
+// own is stored without the common objects.
+func (h *holdings) own(t model.TaskID, place model.NodeID) int64 {
+	for _, s := range h.tasks[t].shares {
+		if s.place == place {
+			return s.bytes
+		}
+	}
+	return 0
+}
+
+// follow reads the view's events, showing each to also. It returns the tasks that began to wait, and
+// whether any place gained a copy.
+func (h *holdings) follow(also func(sim.Event)) (arrivals []model.TaskID, gained bool) {
+	h.arrivals = h.arrivals[:0]
+	for event := range h.v.Events {
+		switch event.Kind {
+		case sim.TaskWaiting:
+			h.arrivals = append(h.arrivals, event.Task)
+		case sim.CopyAdded, sim.CopyGone, sim.CopyComing:
+			if place := h.v.Topology().Place(event.Node); h.objects[event.Object].seen {
+				held := h.v.Holds(place, event.Object) || h.expected && h.v.Expects(place, event.Object)
+				gained = h.set(event.Object, place, held) && held || gained
+			}
+		}
+		also(event)
+	}
+	h.admit(h.arrivals)
+	return h.arrivals, gained
+}
+
+// admit takes in tasks that have begun to wait, for the first time or again.
+func (h *holdings) admit(tasks []model.TaskID) {
+	if len(tasks) == 0 {
+		return
+	}
+	if !h.started {
+		h.started, h.common = true, slices.Clone(h.v.Inputs(tasks[0]))
+		for _, o := range h.common {
+			h.objects[o].common = true
+		}
+	}
+	for i, t := range tasks {
+		h.pause(i, len(tasks))
+		h.keepCommon(h.v.Inputs(t))
+	}
+	for i, t := range tasks {
+		h.pause(i, len(tasks))
+		h.count(t)
+		for _, r := range h.rankings {
+			r.add(t)
+		}
+	}
+}
+
+func (h *holdings) pause(done, total int) {
+	if done&1023 == 1023 {
+		h.v.Report("ranking tasks", done, total)
+	}
+}
+
+// keepCommon makes ordinary each common object that is not among a task's inputs.
+func (h *holdings) keepCommon(inputs []model.ObjectID) {
+	if len(h.common) == 0 || len(inputs) >= len(h.common) && slices.Equal(inputs[:len(h.common)], h.common) {
+		return
+	}
+	read := make(map[model.ObjectID]bool, len(inputs))
+	for _, o := range inputs {
+		read[o] = true
+	}
+	h.common = slices.DeleteFunc(h.common, func(o model.ObjectID) bool {
+		if read[o] {
+			return false
+		}
+		h.objects[o].common = false
+		for _, place := range h.objects[o].places {
+			h.base[place] -= h.v.Size(o)
+			h.credit(o, place, h.v.Size(o))
+		}
+		return true
+	})
+}
+
+// count works out a task's shares from nothing.
+func (h *holdings) count(t model.TaskID) {
+	task := &h.tasks[t]
+	task.total, task.shares = 0, task.shares[:0]
+	for _, o := range h.v.Inputs(t) {
+		object, size := &h.objects[o], h.v.Size(o)
+		if !object.seen {
+			h.locate(o)
+		}
+		if !task.seen {
+			object.readers = append(object.readers, t)
+		}
+		if task.total += size; object.common || size == 0 {
+			continue
+		}
+		for _, place := range object.places {
+			if h.sums[place] == 0 {
+				task.shares = append(task.shares, share{place: place})
+			}
+			h.sums[place] += size
+		}
+	}
+	for i := range task.shares {
+		s := &task.shares[i]
+		s.bytes, h.sums[s.place] = h.sums[s.place], 0
+	}
+	task.seen = true
+}
+
+func (h *holdings) locate(o model.ObjectID) {
+	h.objects[o].seen = true
+	for n := range h.v.Holders(o) {
+		h.set(o, h.v.Topology().Place(n), true)
+	}
+	if h.expected {
+		for n := range h.v.Destinations(o) {
+			h.set(o, h.v.Topology().Place(n), true)
+		}
+	}
+}
+
+// set notes whether a place has an object, and reports whether that is news.
+func (h *holdings) set(o model.ObjectID, place model.NodeID, held bool) bool {
+	object, change := &h.objects[o], h.v.Size(o)
+	i := slices.Index(object.places, place)
+	switch {
+	case held == (i >= 0) || len(h.v.Topology().Nodes[place].Hosts) == 0:
+		return false
+	case held:
+		object.places = append(object.places, place)
+	default:
+		object.places, change = slices.Delete(object.places, i, i+1), -change
+	}
+	if object.common {
+		h.base[place] += change
+	} else if change != 0 {
+		h.credit(o, place, change)
+	}
+	return true
+}
+
+// credit changes the share at a place of each reader of an object. Done tasks are counted afresh if they return.
+func (h *holdings) credit(o model.ObjectID, place model.NodeID, change int64) {
+	for _, t := range h.objects[o].readers {
+		if h.v.IsDone(t) {
+			continue
+		}
+		task := &h.tasks[t]
+		i := slices.IndexFunc(task.shares, func(s share) bool { return s.place == place })
+		if i < 0 {
+			i, task.shares = len(task.shares), append(task.shares, share{place: place})
+		}
+		if task.shares[i].bytes += change; change > 0 {
+			for _, r := range h.rankings {
+				r.addAt(t, task.shares[i])
+			}
+		}
+	}
+}

@@ -1,0 +1,114 @@
+package sched
+
+import (
+	"localitylab/algo/model"
+	"localitylab/algo/sim"
+	"localitylab/algo/trace"
+)
+
+const largestInputCounts = "A map with several inputs is placed by its largest. A site counts as a wider rack."
+
+// mapQueues lists each job's waiting maps under the hosts, racks and sites that have their block, as
+// Hadoop's application master does.
+type mapQueues struct {
+	v     *sim.View
+	jobs  []*jobQueues
+	block []model.ObjectID // by task: its largest input, or None
+	// The maps of a block form a chain; a link is a task's number plus one.
+	head, tail []int32 // by object
+	next       []int32 // by task
+}
+
+type jobQueues struct {
+	all, inputless queue
+	near           map[model.NodeID]*queue
+}
+
+func newMapQueues(v *sim.View) *mapQueues {
+	tasks, objects, jobs := v.Capacity()
+	return &mapQueues{
+		v: v, jobs: make([]*jobQueues, jobs), block: make([]model.ObjectID, tasks),
+		head: make([]int32, objects), tail: make([]int32, objects), next: make([]int32, tasks),
+	}
+}
+
+func (q *mapQueues) follow(event sim.Event) {
+	switch event.Kind {
+	case sim.JobArrived:
+		q.jobs[event.Job] = &jobQueues{near: map[model.NodeID]*queue{}}
+	case sim.TaskWaiting:
+		q.add(event.Task, q.jobs[event.Job])
+	case sim.CopyAdded:
+		for link := q.head[event.Object]; link != 0; link = q.next[link-1] {
+			if t := model.TaskID(link - 1); q.v.IsWaiting(t) {
+				q.file(t, q.jobs[q.v.Task(t).Job], event.Node)
+			}
+		}
+	}
+}
+
+func (q *mapQueues) add(t model.TaskID, j *jobQueues) {
+	block := model.ObjectID(model.None)
+	for _, o := range q.v.Inputs(t) {
+		if block == model.None || q.v.Size(o) > q.v.Size(block) {
+			block = o
+		}
+	}
+	q.block[t] = block
+	j.all.add(t)
+	if block == model.None {
+		j.inputless.add(t)
+		return
+	}
+	if link, last := int32(t)+1, q.tail[block]; last == 0 {
+		q.head[block], q.tail[block] = link, link
+	} else if q.next[t] == 0 && last != link {
+		q.next[last-1], q.tail[block] = link, link
+	}
+	for holder := range q.v.Holders(block) {
+		q.file(t, j, holder)
+	}
+}
+
+func (q *mapQueues) file(t model.TaskID, j *jobQueues, holder model.NodeID) {
+	for n := holder; n != model.None; n = q.v.Topology().Nodes[n].Parent {
+		near := j.near[n]
+		if near == nil {
+			near = &queue{}
+			j.near[n] = near
+		}
+		near.add(t)
+	}
+}
+
+// pick returns a job's first waiting map whose block is that near to a host, or None.
+func (q *mapQueues) pick(id model.JobID, host model.NodeID, level model.Locality) model.TaskID {
+	j, n := q.jobs[id], host
+	switch level {
+	case model.RackLocal:
+		n = q.v.Topology().Nodes[host].Rack
+	case model.SiteLocal:
+		n = q.v.Topology().Nodes[host].Site
+	case model.Remote:
+		return j.all.first(q.v.IsWaiting)
+	case model.NoInput:
+		return j.inputless.first(q.v.IsWaiting)
+	}
+	near := j.near[n]
+	if near == nil {
+		return model.None
+	}
+	return near.first(func(t model.TaskID) bool { return q.v.IsWaiting(t) && q.v.Holds(n, q.block[t]) })
+}
+
+// start begins a map. Away from its block, the candidates that lost are the nodes that have it.
+func (q *mapQueues) start(t model.TaskID, host model.NodeID, reason trace.Reason) {
+	if block := q.block[t]; q.v.Tracing() && block != model.None && !q.v.Holds(host, block) {
+		for holder := range q.v.Holders(block) {
+			if len(reason.Rejected) < runnersUp {
+				reason.Rejected = append(reason.Rejected, trace.Candidate{Task: t, Node: holder})
+			}
+		}
+	}
+	q.v.Start(t, host, reason)
+}

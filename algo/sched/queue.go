@@ -1,0 +1,92 @@
+package sched
+
+import (
+	"localitylab/algo/model"
+)
+
+// rank orders candidates: the least major first, then the least minor.
+type rank struct{ major, minor int64 }
+
+// ranked is a task, or a node, with its rank. Ties go to the first listed.
+type ranked struct {
+	rank
+	id int32
+}
+
+func (a ranked) before(b ranked) bool {
+	if a.major != b.major {
+		return a.major < b.major
+	}
+	if a.minor != b.minor {
+		return a.minor < b.minor
+	}
+	return a.id < b.id
+}
+
+// heap keeps its best entry at index 0. Entries are not updated or removed when things change;
+// whoever reads the top checks whether it still holds.
+type heap []ranked
+
+func (h *heap) push(entry ranked) {
+	*h = append(*h, entry)
+	s, at := *h, len(*h)-1
+	for at > 0 && entry.before(s[(at-1)>>1]) {
+		s[at], at = s[(at-1)>>1], (at-1)>>1
+	}
+	s[at] = entry
+}
+
+func (h *heap) pop() ranked {
+	s := *h
+	top, last := s[0], s[len(s)-1]
+	if *h = s[:len(s)-1]; len(s) > 1 {
+		h.replaceTop(last)
+	}
+	return top
+}
+
+func (h *heap) replaceTop(entry ranked) {
+	s, at := *h, 0
+	for child := 1; child < len(s); child = 2*at + 1 {
+		if child+1 < len(s) && s[child+1].before(s[child]) {
+			child++
+		}
+		if !s[child].before(entry) {
+			break
+		}
+		s[at], at = s[child], child
+	}
+	s[at] = entry
+}
+
+// queue holds tasks in listed order. Most come in that order, and cost no sorting.
+type queue struct {
+	inOrder []model.TaskID
+	others  heap
+}
+
+func (q *queue) add(t model.TaskID) {
+	if last := len(q.inOrder) - 1; last < 0 || q.inOrder[last] < t {
+		q.inOrder = append(q.inOrder, t)
+	} else if q.inOrder[last] != t {
+		q.others.push(ranked{id: int32(t)})
+	}
+}
+
+// first returns the first task that is still wanted, or None, and forgets those before it.
+func (q *queue) first(wanted func(model.TaskID) bool) model.TaskID {
+	for len(q.inOrder) > 0 && !wanted(q.inOrder[0]) {
+		q.inOrder = q.inOrder[1:]
+	}
+	for len(q.others) > 0 && !wanted(model.TaskID(q.others[0].id)) {
+		q.others.pop()
+	}
+	first := model.TaskID(model.None)
+	if len(q.others) > 0 {
+		first = model.TaskID(q.others[0].id)
+	}
+	if len(q.inOrder) > 0 && (first == model.None || q.inOrder[0] < first) {
+		first = q.inOrder[0]
+	}
+	return first
+}

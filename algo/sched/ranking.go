@@ -1,0 +1,178 @@
+package sched
+
+import (
+	"slices"
+
+	"localitylab/algo/model"
+	"localitylab/algo/sim"
+	"localitylab/algo/trace"
+)
+
+// runnersUp is how many rejected candidates a reason names.
+const runnersUp = 3
+
+// ranking finds the best task for a place without looking at them all. A task is listed once as if the
+// place had none of its input, and once at each place that has some.
+type ranking struct {
+	// rank is given the bytes of the task's input at the place, common objects apart. More bytes must never
+	// rank worse. If a rank improves for another cause, the task must be added again.
+	rank func(t model.TaskID, own int64) (r rank, eligible bool)
+
+	held     *holdings // nil if ranks ignore data
+	anywhere heap
+	at       []heap // by place
+	found    []ranked
+	aside    []ranked
+}
+
+// newRanking returns a ranking that the holdings keep up to date.
+func (h *holdings) newRanking(rank func(model.TaskID, int64) (rank, bool)) *ranking {
+	r := &ranking{rank: rank, held: h, at: make([]heap, len(h.base))}
+	h.rankings = append(h.rankings, r)
+	return r
+}
+
+func (r *ranking) add(t model.TaskID) {
+	rank, eligible := r.rank(t, 0)
+	if !eligible {
+		return
+	}
+	r.anywhere.push(ranked{rank, int32(t)})
+	if r.held != nil {
+		for _, s := range r.held.tasks[t].shares {
+			r.addAt(t, s)
+		}
+	}
+}
+
+func (r *ranking) addAt(t model.TaskID, s share) {
+	if rank, eligible := r.rank(t, s.bytes); eligible && s.bytes > 0 {
+		r.at[s.place].push(ranked{rank, int32(t)})
+	}
+}
+
+// search says which tasks a ranking should return.
+type search struct {
+	place   model.NodeID
+	sharing bool                    // only those with some of their own input at the place
+	skip    func(model.TaskID) bool // may be nil
+	count   int
+}
+
+// best returns the best tasks, best first. The slice is good until the next call.
+func (r *ranking) best(s search) []ranked {
+	r.found = r.found[:0]
+	if r.held != nil {
+		r.collect(&r.at[s.place], s, true)
+	}
+	if !s.sharing {
+		r.collect(&r.anywhere, s, false)
+	}
+	return r.found
+}
+
+// collect merges the best of one heap into found.
+func (r *ranking) collect(h *heap, s search, atPlace bool) {
+	r.aside = r.aside[:0]
+	for len(*h) > 0 {
+		top := (*h)[0]
+		t, own := model.TaskID(top.id), int64(0)
+		if atPlace {
+			own = r.held.own(t, s.place)
+		}
+		rank, eligible := r.rank(t, own)
+		current := ranked{rank, top.id}
+		if !eligible || atPlace && own == 0 || current.before(top) { // a better rank has a newer entry
+			h.pop()
+			continue
+		}
+		if current != top {
+			h.replaceTop(current)
+			continue
+		}
+		if len(r.found) == s.count && !top.before(r.found[s.count-1]) {
+			break
+		}
+		if s.skip == nil || !s.skip(t) {
+			r.keep(top, s.count)
+		}
+		if len(r.found) == s.count && r.found[s.count-1] == top {
+			break
+		}
+		r.aside = append(r.aside, h.pop())
+	}
+	for _, entry := range r.aside {
+		h.push(entry)
+	}
+}
+
+func (r *ranking) keep(entry ranked, count int) {
+	at := 0
+	for i, other := range r.found {
+		if other.id == entry.id {
+			return
+		}
+		if other.before(entry) {
+			at = i + 1
+		}
+	}
+	r.found = slices.Insert(r.found, at, entry)
+	r.found = r.found[:min(count, len(r.found))]
+}
+
+// choose starts on a host the best task that it does not run already, and reports whether there was one.
+// The reason's score, for that task and the runners-up, comes from score.
+func (r *ranking) choose(v *sim.View, host model.NodeID, sharing bool, rule *trace.Rule, score func(model.TaskID, model.NodeID) int64) bool {
+	s := search{place: v.Topology().Place(host), sharing: sharing, count: 1}
+	if v.Topology().Nodes[host].Slots > 1 {
+		s.skip = func(t model.TaskID) bool { return v.Copies(t) > 0 && v.RunsOn(t, host) }
+	}
+	if v.Tracing() {
+		s.count += runnersUp
+	}
+	best := r.best(s)
+	if len(best) == 0 {
+		return false
+	}
+	t, reason := model.TaskID(best[0].id), trace.Reason{Rule: rule}
+	if v.Tracing() {
+		reason.Score = float64(score(t, s.place))
+		for _, entry := range best[1:] {
+			other := model.TaskID(entry.id)
+			reason.Rejected = append(reason.Rejected, trace.Candidate{Task: other, Node: host, Score: float64(score(other, s.place))})
+		}
+	}
+	v.Start(t, host, reason)
+	return true
+}
+
+// copier ranks running tasks for copying. It stays empty until no task waits, since only the last
+// tasks to start are ever copied.
+type copier struct {
+	*ranking
+	active bool
+}
+
+// follow keeps the ranking right when a task has lost a copy or has got its data back.
+func (c *copier) follow(v *sim.View, event sim.Event) {
+	switch {
+	case event.Kind == sim.AttemptEnded && c.active && v.CanCopy(event.Task):
+		c.add(event.Task)
+	case event.Kind == sim.NodeUp || event.Kind == sim.TaskWaiting:
+		c.active = false
+	}
+}
+
+// prepare lists the running tasks, unless the ranking has them all.
+func (c *copier) prepare(v *sim.View) {
+	if c.active {
+		return
+	}
+	c.active, c.anywhere = true, c.anywhere[:0]
+	for place := range c.at {
+		c.at[place] = c.at[place][:0]
+	}
+	for t := range v.Running {
+		c.add(t)
+	}
+}

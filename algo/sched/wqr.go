@@ -1,0 +1,58 @@
+package sched
+
+import (
+	"localitylab/algo/model"
+	"localitylab/algo/param"
+	"localitylab/algo/report"
+	"localitylab/algo/sim"
+	"localitylab/algo/trace"
+)
+
+var wqrEntry = Entry{
+	Scheduler: report.Scheduler{
+		Name: "wqr", Title: "Workqueue with replication", Suits: "grid",
+		Summary: "Workqueue; once no task waits, free slots copy the running task with the fewest copies, up to a cap.",
+		Source:  "The usual baseline with task copies; the rule is as we recall it.",
+		Choices: []string{noTwinOnHost},
+		Options: []param.Spec{{
+			Key: "copies", Label: "Most copies", Kind: param.Int, Default: "2", Min: 1, Max: 1e6,
+			Help: "How many attempts at one task may run at once, the first included.",
+		}},
+	},
+	New: func(options param.Values) sim.Scheduler { return &wqr{limit: options.Int("copies")} },
+}
+
+const noTwinOnHost = "A host never runs two copies of one task."
+
+var fewestCopies = &trace.Rule{
+	Name:    "fewest-copies",
+	Because: "no task was waiting, and of the running tasks {task} had the fewest copies ({score})",
+	Measure: "copies",
+}
+
+type wqr struct {
+	limit  int
+	copier copier
+}
+
+func (s *wqr) Decide(v *sim.View) {
+	if s.copier.ranking == nil {
+		s.copier.ranking = &ranking{rank: func(t model.TaskID, _ int64) (rank, bool) {
+			return rank{major: int64(v.Copies(t))}, v.CanCopy(t) && v.Copies(t) < s.limit
+		}}
+	}
+	for event := range v.Events {
+		s.copier.follow(v, event)
+	}
+	copies := func(t model.TaskID, _ model.NodeID) int64 { return int64(v.Copies(t)) }
+	for host := range v.Offers() {
+		if v.WaitingCount() > 0 {
+			startFirstWaiting(v, host)
+			continue
+		}
+		s.copier.prepare(v)
+		if !s.copier.choose(v, host, false, fewestCopies, copies) && len(s.copier.anywhere) == 0 {
+			return
+		}
+	}
+}

@@ -1,0 +1,166 @@
+package sim
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"localitylab/algo/model"
+	"localitylab/algo/scenario"
+	"localitylab/algo/trace"
+	"localitylab/algo/units"
+)
+
+// Start begins a waiting task, or another copy of a running one, on a free slot.
+func (v *View) Start(t model.TaskID, host model.NodeID, reason trace.Reason) {
+	e := v.e
+	spec, state := v.spec(t), &e.tasks[t]
+	switch name := v.node(host).Name; {
+	case e.Nodes[host].Kind != model.Host:
+		v.refuse("%s cannot start on %s, which is not a host", spec.Name, name)
+	case !e.up(host):
+		v.refuse("%s cannot start on %s, which is down", spec.Name, name)
+	case e.nodes[host].free == 0:
+		v.refuse("%s cannot start on %s, which has no free slot", spec.Name, name)
+	case state.status == done:
+		v.refuse("%s is already done", spec.Name)
+	case state.missing > 0:
+		v.refuse("%s cannot start, since one of its inputs is nowhere to be had", spec.Name)
+	case spec.Reduce && state.status == running:
+		v.refuse("%s is a reduce, and reduces are not copied", spec.Name)
+	case spec.Reduce && v.NextReduce(spec.Job) == model.None:
+		v.refuse("%s cannot start while maps of its job wait", spec.Name)
+	}
+	v.spend()
+	e.startAttempt(t, host, stated(reason))
+}
+
+// Kill ends an attempt. If it was the task's last, the task waits again.
+func (v *View) Kill(a Attempt) { v.e.endAttempt(v.live(a), trace.Killed) }
+
+// Prefetch copies an object from a node that holds it to a site or a host, where it stays until evicted.
+// It reports whether the object is now there or on its way, which it is not if there is no room.
+func (v *View) Prefetch(o model.ObjectID, from, to model.NodeID, reason trace.Reason) bool {
+	e := v.e
+	if o < 0 || int(o) >= len(e.Objects) {
+		v.refuse("there is no object number %d", o)
+	}
+	switch name, source, target := e.Objects[o].Name, v.node(from), v.node(to); {
+	case target.Kind == model.Rack:
+		v.refuse("%s cannot be prefetched to %s, since a rack stores nothing", name, target.Name)
+	case !e.up(to):
+		v.refuse("%s cannot be prefetched to %s, which is down", name, target.Name)
+	case !e.up(from) || !slices.Contains(e.holders(o), from):
+		v.refuse("%s cannot be prefetched from %s, which has no copy to send", name, source.Name)
+	}
+	v.spend()
+	return e.prefetch(o, from, to, stated(reason))
+}
+
+func (e *engine) prefetch(o model.ObjectID, from, to model.NodeID, reason trace.Reason) bool {
+	if r := e.replica(o, to); r != nil && r.incoming != nil {
+		r.incoming.kept = true
+		return true
+	}
+	if slices.Contains(e.holders(o), to) {
+		return true
+	}
+	if slices.Contains(e.Objects[o].At, to) { // a piece of a broken erasure-coded block
+		return false
+	}
+	r := e.reserve(o, to)
+	if r == nil {
+		return false
+	}
+	var kept *trace.Reason
+	if e.trace != nil {
+		kept = new(reason)
+	}
+	e.bring(r, from, trace.Prefetch, model.None, kept)
+	return true
+}
+
+// WakeAt asks for Decide to be called at a time after now, whether or not anything happens then.
+func (v *View) WakeAt(at float64) {
+	e := v.e
+	if !(at > e.now && at < never) {
+		v.refuse("a wake-up must be at a time after now, which %v is not", at)
+	}
+	latestFirst := func(a, b float64) int { return cmp.Compare(b, a) }
+	if i, known := slices.BinarySearchFunc(e.wakes, at, latestFirst); !known {
+		v.spend()
+		e.wakes = slices.Insert(e.wakes, i, at)
+	}
+}
+
+// Group puts in the trace a list of tasks that the scheduler has set aside for a node.
+func (v *View) Group(at model.NodeID, tasks []model.TaskID) {
+	if t := v.e.trace; t != nil {
+		t.Groups = append(t.Groups, trace.Group{At: at, Time: v.e.now, Tasks: slices.Clone(tasks)})
+	}
+}
+
+// Report lets the caller of Run pause or stop it. Long deliberation must call it every few milliseconds.
+func (v *View) Report(stage string, done, total int) {
+	if err := v.e.hook.Report(stage, done, total); err != nil {
+		v.Stop(err)
+	}
+}
+
+// stop carries an error out of a scheduler, however deep it is, to the nearest Try.
+type stop struct{ err error }
+
+// Stop ends the run with an error. It does not return.
+func (v *View) Stop(err error) { panic(stop{err}) }
+
+// Try calls f and returns the error with which it would have stopped the run, so that a caller can add
+// to it, as a script adds its line. The run cannot go on after one: pass it to Stop.
+func (v *View) Try(f func()) (err error) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case stop:
+			err = cause.err
+		default:
+			panic(cause)
+		}
+	}()
+	f()
+	return nil
+}
+
+func (v *View) refuse(format string, args ...any) {
+	v.Stop(&scenario.Error{
+		Problem: fmt.Sprintf("illegal decision at %s: ", units.FormatSeconds(v.e.now)) + fmt.Sprintf(format, args...),
+	})
+}
+
+func (v *View) node(n model.NodeID) *model.Node {
+	if n < 0 || int(n) >= len(v.e.Nodes) {
+		v.refuse("there is no node number %d", n)
+	}
+	return &v.e.Nodes[n]
+}
+
+// decisionBudget is far more than any scheduler needs for so many tasks, objects, failures and slots.
+// It ends a run whose scheduler starts and kills, or wakes and does nothing, for ever.
+func decisionBudget(things int) int { return 1_000_000 + 200*things }
+
+func (v *View) spend() {
+	v.e.step()
+	if v.e.budget--; v.e.budget < 0 {
+		v.Stop(&scenario.Error{
+			Problem: "the scheduler passed the limit on starts, prefetches and wake-ups without finishing",
+			Mend:    "check that it lets attempts end, and that it starts what waits",
+		})
+	}
+}
+
+var unstated = &trace.Rule{Name: "unstated", Because: "the scheduler chose it, and gave no reason"}
+
+func stated(reason trace.Reason) trace.Reason {
+	if reason.Rule == nil {
+		reason.Rule = unstated
+	}
+	return reason
+}

@@ -1,0 +1,176 @@
+package sim
+
+import (
+	"cmp"
+	"slices"
+
+	"localitylab/algo/model"
+	"localitylab/algo/trace"
+)
+
+type attempt struct {
+	id     int32 // in the pool
+	number int32 // in order of start, and so its index in the trace
+	task   model.TaskID
+	host   model.NodeID
+	slot   int32
+	older  *attempt // the next running attempt at the same task
+
+	start, ready float64
+	locality     model.Locality
+	stirred      bool
+
+	begun   int32 // inputs that it has set out to fetch
+	pending int32 // fetches in use
+	fetches [parallelFetches]fetch
+	pins    []*replica
+	read    float64  // bytes carried to it
+	reducer *reducer // nil unless it is a reduce
+}
+
+func (e *engine) startAttempt(t model.TaskID, host model.NodeID, reason trace.Reason) {
+	a, id := e.attempts.take()
+	if int(id) == len(e.computingAt) {
+		e.computingAt = append(e.computingAt, 0)
+	}
+	state := &e.tasks[t]
+	a.id, a.number, a.task, a.host = id, e.tally.attempts, t, host
+	a.start, a.ready, a.begun, a.read = e.now, trace.Never, 0, 0
+	a.locality = e.locality(t, host)
+	a.older, state.attempts = state.attempts, a
+	if state.copies++; state.copies == 1 {
+		e.setStatus(t, running)
+	}
+	e.occupySlot(a)
+	e.recordStart(a, reason)
+
+	if e.Tasks[t].Reduce {
+		e.joinShuffle(a)
+	} else {
+		e.pinInputs(a)
+	}
+	e.resume(a)
+}
+
+func (e *engine) occupySlot(a *attempt) {
+	n := &e.nodes[a.host]
+	if last := len(n.idle) - 1; last >= 0 {
+		a.slot, n.idle = n.idle[last], n.idle[:last]
+		n.slots[a.slot] = a
+	} else {
+		a.slot, n.slots = int32(len(n.slots)), append(n.slots, a)
+	}
+	if n.free--; n.free == 0 {
+		e.free.Remove(a.host)
+		e.fresh.Remove(a.host)
+	}
+}
+
+func (e *engine) vacateSlot(a *attempt) {
+	n := &e.nodes[a.host]
+	n.slots[a.slot], n.idle = nil, append(n.idle, a.slot)
+	n.free++
+	if n.down == 0 {
+		e.free.Add(a.host)
+		e.fresh.Add(a.host)
+	}
+}
+
+// stir asks for an attempt's fetches to be looked at, once all that ends at this instant has ended.
+func (e *engine) stir(a *attempt) {
+	if !a.stirred {
+		a.stirred = true
+		e.stirred = append(e.stirred, a)
+	}
+}
+
+func (e *engine) resumeStirred() {
+	if len(e.stirred) > 1 {
+		slices.SortFunc(e.stirred, listedOrder)
+	}
+	for _, a := range e.stirred {
+		if a.stirred { // else it has ended since
+			a.stirred = false
+			e.resume(a)
+		}
+	}
+	e.stirred = e.stirred[:0]
+}
+
+// listedOrder breaks ties between attempts: the first listed host, then the first started.
+func listedOrder(a, b *attempt) int {
+	return cmp.Or(cmp.Compare(a.host, b.host), cmp.Compare(a.number, b.number))
+}
+
+// resume fetches what an attempt can, and sets it computing once it lacks nothing.
+func (e *engine) resume(a *attempt) {
+	if a.ready != trace.Never {
+		return
+	}
+	var ready bool
+	if a.reducer != nil {
+		ready = e.fetchOutput(a)
+	} else {
+		ready = e.fetchInputs(a)
+	}
+	if ready {
+		a.ready = e.now
+		e.computingAt.Set(&e.computing, a.id, e.computeEnd(a.host, e.Tasks[a.task].Work))
+	}
+}
+
+func (e *engine) finishAttempts() {
+	e.finishing = e.finishing[:0]
+	for len(e.computing) > 0 && e.computing[0].Key <= e.horizon {
+		e.finishing = append(e.finishing, e.attempts.items[e.computingAt.Pop(&e.computing)])
+	}
+	if len(e.finishing) > 1 {
+		slices.SortFunc(e.finishing, listedOrder)
+	}
+	for _, a := range e.finishing {
+		if e.tasks[a.task].status != done { // else a copy won the tie
+			e.win(a)
+		}
+	}
+}
+
+// win completes an attempt's task and kills the other attempts at it.
+func (e *engine) win(a *attempt) {
+	state, spec := &e.tasks[a.task], &e.Tasks[a.task]
+	state.locality = a.locality
+	e.setStatus(a.task, done)
+	e.endAttempt(a, trace.Done)
+	for state.attempts != nil {
+		e.endAttempt(state.attempts, trace.Killed)
+	}
+	if !spec.Reduce && e.jobs[spec.Job].shuffle != nil {
+		e.publishOutput(a)
+	}
+}
+
+// endAttempt frees all that an attempt holds. Its fields stay readable until the next attempt starts.
+func (e *engine) endAttempt(a *attempt, outcome trace.Outcome) {
+	e.recordEnd(a, outcome)
+	e.computingAt.Remove(&e.computing, a.id)
+	e.abandonFetches(a)
+	e.unpinInputs(a)
+	e.vacateSlot(a)
+	a.stirred = false
+	e.attempts.release(a.id)
+
+	state := &e.tasks[a.task]
+	at := &state.attempts
+	for *at != a {
+		at = &(*at).older
+	}
+	*at = a.older
+	state.copies--
+
+	e.emit(Event{Kind: AttemptEnded, Task: a.task, Job: e.Tasks[a.task].Job, Node: a.host, Start: a.start, Outcome: outcome})
+	if state.copies == 0 && state.status != done {
+		e.enqueue(a.task)
+	}
+	if a.reducer != nil {
+		e.leaveShuffle(a)
+	}
+}

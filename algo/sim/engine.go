@@ -1,0 +1,260 @@
+// Package sim is the event engine. It alone moves time and data; a Scheduler only decides, through a View.
+// docs/engine.md states the rules that it follows.
+package sim
+
+import (
+	"math"
+
+	"localitylab/algo/internal/bitset"
+	"localitylab/algo/internal/pq"
+	"localitylab/algo/model"
+	"localitylab/algo/progress"
+	"localitylab/algo/random"
+	"localitylab/algo/report"
+	"localitylab/algo/sim/maxmin"
+	"localitylab/algo/trace"
+)
+
+// Config says what a caller wants beside the metrics.
+type Config struct {
+	Trace    bool
+	Progress progress.Hook
+}
+
+// Result is what happened in a run.
+type Result struct {
+	Complete bool
+	End      float64 // the makespan if Complete, else when the run could go no further
+	Metrics  report.Metrics
+	Trace    *trace.Trace // nil unless asked for
+}
+
+// Run simulates a model under a scheduler, which serves for one run only. A run that cannot finish is a
+// Result that is not Complete. The error is an illegal decision, a limit, or that of the progress hook.
+func Run(m *model.Model, s Scheduler, c Config) (*Result, error) {
+	if err := checkLoad(m); err != nil {
+		return nil, err
+	}
+	e := newEngine(m, s, c)
+	if err := e.view.Try(e.run); err != nil {
+		return nil, err
+	}
+	return e.result(), nil
+}
+
+// sameInstant is the relative gap within which two times differ only by rounding, as 0.1+0.2 and 0.3 do.
+const sameInstant = 1e-14
+
+var never = math.Inf(1)
+
+type engine struct {
+	*model.Model
+	scheduler Scheduler
+	view      View
+	hook      progress.Hook
+	trace     *trace.Trace
+
+	now     float64
+	horizon float64 // the last time that belongs to the present instant
+	busyAt  float64 // when an attempt last began or anything ended
+	steps   int
+	budget  int // decisions that the scheduler has left
+
+	tasks          []task
+	jobs           []job
+	left           int // tasks not done
+	waiting        bitset.Set[model.TaskID]
+	running        bitset.Set[model.TaskID] // like waiting, without reduces
+	waitingReduces bitset.Set[model.TaskID]
+	reducible      bitset.Set[model.JobID] // all maps done, and a reduce waits
+	starved        bitset.Set[model.JobID] // a map waits while a reduce holds a slot
+
+	nodes []node
+	free  bitset.Set[model.NodeID] // hosts that are up and have a free slot
+	fresh bitset.Set[model.NodeID] // those of them that have not declined an offer since something changed
+
+	attempts    pool[attempt]
+	computing   pq.Heap // attempts, by their end
+	computingAt pq.Index
+	stirred     []*attempt // may have something to fetch
+	finishing   []*attempt // scratch
+
+	net       *maxmin.Network
+	transfers pool[transfer]
+	delayed   pq.Heap // transfers, by the end of their latency
+	delayedAt pq.Index
+	landing   []*transfer // scratch
+
+	objects  []object
+	replicas []replica // the unused rest of a chunk
+
+	agenda  []appointment // arrivals, failures and recoveries to come, in order
+	outages *outages      // nil if nothing ever fails
+	wakes   []float64     // latest first
+	events  []Event
+	news    bool // the scheduler has something to decide on
+
+	load, estimates random.Table
+	tally           tally
+}
+
+// node is the changing state of a site, a rack or a host.
+type node struct {
+	down    int32 // failures that cover it now
+	free    int32
+	sending int32
+	slots   []*attempt // nil where free; grows to the most that were ever busy
+	idle    []int32    // the nil entries of slots
+	store   *store     // nil if storage is unlimited
+}
+
+func newEngine(m *model.Model, s Scheduler, c Config) *engine {
+	e := &engine{
+		Model: m, scheduler: s, hook: c.Progress,
+		tasks: make([]task, len(m.Tasks)), jobs: make([]job, len(m.Jobs)), left: len(m.Tasks),
+		waiting:        bitset.New[model.TaskID](len(m.Tasks)),
+		running:        bitset.New[model.TaskID](len(m.Tasks)),
+		waitingReduces: bitset.New[model.TaskID](len(m.Tasks)),
+		reducible:      bitset.New[model.JobID](len(m.Jobs)),
+		starved:        bitset.New[model.JobID](len(m.Jobs)),
+		nodes:          make([]node, len(m.Nodes)),
+		free:           bitset.New[model.NodeID](len(m.Nodes)),
+		fresh:          bitset.New[model.NodeID](len(m.Nodes)),
+		net:            maxmin.New(m.Capacities()),
+		agenda:         newAgenda(m),
+		events:         make([]Event, 0, len(m.Tasks)+len(m.Jobs)),
+		load:           random.NewTable(m.Seed, "load"),
+		estimates:      random.NewTable(m.Seed, "estimates"),
+	}
+	e.view = View{e: e, rng: random.Stream(m.Seed, "scheduler")}
+	if c.Trace {
+		e.trace = &trace.Trace{Attempts: make([]trace.Attempt, 0, len(m.Tasks))}
+	}
+	for _, h := range m.Hosts {
+		e.nodes[h].free = m.Nodes[h].Slots
+		e.tally.slots += int(m.Nodes[h].Slots)
+		e.free.Add(h)
+	}
+	e.fresh.CopyFrom(&e.free)
+	e.placeObjects()
+	if len(m.Failures) > 0 {
+		e.outages = newOutages(m)
+	}
+	e.budget = decisionBudget(len(m.Tasks) + len(m.Objects) + len(m.Failures) + e.tally.slots)
+	return e
+}
+
+// run does, at each instant, completions, then failures and arrivals, then decisions.
+func (e *engine) run() {
+	for e.left > 0 {
+		e.step()
+		next := e.nextCompletion()
+		switch {
+		case next <= e.horizon:
+			e.complete()
+		case len(e.agenda) > 0 && e.agenda[0].at <= e.now:
+			e.keepAppointments()
+		case e.news:
+			e.decide()
+		case next == never && len(e.wakes) == 0 && e.breakDeadlock():
+		default:
+			if !e.advance(next) {
+				return
+			}
+		}
+	}
+}
+
+func (e *engine) nextCompletion() float64 {
+	next := e.net.NextEnd()
+	if len(e.computing) > 0 && e.computing[0].Key < next {
+		next = e.computing[0].Key
+	}
+	if len(e.delayed) > 0 && e.delayed[0].Key < next {
+		next = e.delayed[0].Key
+	}
+	return next
+}
+
+// advance moves to the next instant, and reports whether there is one.
+func (e *engine) advance(completion float64) bool {
+	timer := never
+	if len(e.agenda) > 0 {
+		timer = e.agenda[0].at
+	} else if completion == never && !e.anyWaiting() {
+		return false // waking a scheduler that has nothing to start would change nothing
+	}
+	if last := len(e.wakes) - 1; last >= 0 && e.wakes[last] < timer {
+		timer = e.wakes[last]
+	}
+	// A set time is kept exactly, and a completion within rounding of it joins it.
+	next := completion
+	if timer <= completion*(1+sameInstant) {
+		next = timer
+	}
+	if next == never {
+		return false
+	}
+	e.now, e.horizon = next, next*(1+sameInstant)
+	e.net.Advance(next)
+	if last := len(e.wakes) - 1; last >= 0 && e.wakes[last] <= next {
+		e.wakes, e.news = e.wakes[:last], true
+	}
+	return true
+}
+
+// complete ends the transfers that are due, then the attempts, and only then begins what follows from them.
+func (e *engine) complete() {
+	e.landTransfers()
+	e.finishAttempts()
+	e.releaseDelayed()
+	e.resumeStirred()
+	e.pumpRepairs()
+}
+
+func (e *engine) decide() {
+	if _, own := e.scheduler.(ReducePlacer); !own && e.reducible.Len() > 0 {
+		e.startReadyReduces()
+	}
+	told := len(e.events)
+	e.scheduler.Decide(&e.view)
+	// What the scheduler's own actions caused, and it has not read yet, is kept for the next time.
+	e.events = e.events[:copy(e.events, e.events[max(told, e.view.read):])]
+	e.view.read, e.news = 0, false
+	if e.starved.Len() > 0 && e.free.Len() == 0 {
+		e.giveWay()
+	}
+}
+
+// step counts a unit of work, and now and then lets the caller pause or stop the run.
+func (e *engine) step() {
+	if e.steps++; e.steps&1023 == 0 && e.hook != nil {
+		e.view.Report("simulating", len(e.tasks)-e.left, len(e.tasks))
+	}
+}
+
+func (e *engine) up(n model.NodeID) bool { return e.nodes[n].down == 0 }
+
+// pool numbers its items and uses them again, so that a run in full swing allocates nothing.
+type pool[T any] struct {
+	items []*T
+	spare []int32
+	chunk []T
+}
+
+// take returns an item, as its last user left it, and its number.
+func (p *pool[T]) take() (*T, int32) {
+	if last := len(p.spare) - 1; last >= 0 {
+		id := p.spare[last]
+		p.spare = p.spare[:last]
+		return p.items[id], id
+	}
+	if len(p.chunk) == 0 {
+		p.chunk = make([]T, 64)
+	}
+	item := &p.chunk[0]
+	p.chunk, p.items = p.chunk[1:], append(p.items, item)
+	return item, int32(len(p.items) - 1)
+}
+
+func (p *pool[T]) release(id int32) { p.spare = append(p.spare, id) }

@@ -1,0 +1,169 @@
+package sim
+
+import (
+	"slices"
+
+	"localitylab/algo/model"
+	"localitylab/algo/trace"
+)
+
+// outages holds the indexes that only a run with failures needs.
+type outages struct {
+	down    int                // nodes
+	subtree [][]model.NodeID   // by node: itself and all below it
+	held    [][]model.ObjectID // by node: what it holds, and what it once held
+	readers [][]model.TaskID   // by object
+	repair  *repair            // nil unless the scenario has it
+}
+
+func newOutages(m *model.Model) *outages {
+	o := &outages{
+		subtree: make([][]model.NodeID, len(m.Nodes)),
+		held:    make([][]model.ObjectID, len(m.Nodes)),
+		readers: make([][]model.TaskID, len(m.Objects)),
+	}
+	for n := range model.NodeID(len(m.Nodes)) {
+		for top := n; top != model.None; top = m.Nodes[top].Parent {
+			o.subtree[top] = append(o.subtree[top], n)
+		}
+	}
+	for id := range m.Objects {
+		for _, n := range m.Objects[id].At {
+			o.held[n] = append(o.held[n], model.ObjectID(id))
+		}
+	}
+	for t := range m.Tasks {
+		for _, id := range m.Tasks[t].Inputs {
+			o.readers[id] = append(o.readers[id], model.TaskID(t))
+		}
+	}
+	if m.RepairAfter != never {
+		o.repair = newRepair(m)
+	}
+	return o
+}
+
+// failAndRecover applies all of one instant's failures and recoveries before drawing any consequence,
+// so that nothing is sent to a node that is about to go.
+func (e *engine) failAndRecover(failed, recovered []int32) {
+	var fell, rose []model.NodeID
+	for _, top := range failed {
+		for _, n := range e.outages.subtree[top] {
+			if e.nodes[n].down++; e.nodes[n].down == 1 {
+				fell = append(fell, n)
+			}
+		}
+	}
+	for _, top := range recovered {
+		for _, n := range e.outages.subtree[top] {
+			if e.nodes[n].down--; e.nodes[n].down == 0 {
+				rose = append(rose, n)
+			}
+		}
+	}
+	e.outages.down += len(fell) - len(rose)
+	for _, n := range rose {
+		e.announce(n, NodeUp, CopyAdded)
+	}
+	for _, n := range fell {
+		e.announce(n, NodeDown, CopyGone)
+	}
+
+	for _, n := range fell {
+		for _, a := range e.nodes[n].slots {
+			if a != nil {
+				e.endAttempt(a, trace.Failed)
+			}
+		}
+	}
+	e.cutTransfers()
+	for id := range e.jobs {
+		if e.jobs[id].shuffle != nil {
+			e.loseOutput(model.JobID(id))
+		}
+	}
+	if e.outages.repair != nil {
+		e.reviewRepairs(fell, rose)
+	}
+}
+
+// announce takes a node's slots and copies out of the run, or puts them back.
+func (e *engine) announce(n model.NodeID, node, copies EventKind) {
+	e.free.Put(n, e.up(n) && e.nodes[n].free > 0)
+	e.fresh.Put(n, e.free.Has(n))
+	e.emit(Event{Kind: node, Node: n})
+	for _, o := range e.outages.held[n] {
+		e.step()
+		e.recheck(o)
+		e.emit(Event{Kind: copies, Object: o, Node: n})
+	}
+}
+
+// recheck finds out whether an object can be read, and blocks or frees the tasks that read it.
+func (e *engine) recheck(o model.ObjectID) {
+	state, spec := &e.objects[o], &e.Objects[o]
+	if spec.Needs > 1 {
+		pieces := int32(0)
+		for _, n := range spec.At {
+			if e.up(n) {
+				pieces++
+			}
+		}
+		if broken := pieces < spec.Needs; broken != state.broken {
+			state.broken = broken
+			e.announcePieces(o)
+		}
+	}
+	lost := !slices.ContainsFunc(e.holders(o), e.up)
+	if lost == state.lost {
+		return
+	}
+	state.lost = lost
+	for _, t := range e.outages.readers[o] {
+		reader := &e.tasks[t]
+		if lost {
+			reader.missing++
+		} else {
+			reader.missing--
+		}
+		if reader.status == waiting || reader.status == blocked && reader.missing == 0 {
+			e.enqueue(t)
+		}
+	}
+}
+
+// announcePieces tells the scheduler that all of an erasure-coded block has become useless, or useful again.
+func (e *engine) announcePieces(o model.ObjectID) {
+	kind := CopyAdded
+	if e.objects[o].broken {
+		kind = CopyGone
+	}
+	for _, n := range e.Objects[o].At {
+		e.emit(Event{Kind: kind, Object: o, Node: n})
+	}
+}
+
+// cutTransfers fails the transfers that have an end down. A prefetch starts again from another copy here;
+// an attempt sees to its own transfers when it is resumed.
+func (e *engine) cutTransfers() {
+	var again []cargo
+	for _, t := range e.activeTransfers() {
+		if e.up(t.from) && e.up(t.to) {
+			continue
+		}
+		if t.kept && t.purpose != trace.Repair && e.up(t.to) {
+			again = append(again, t.cargo)
+		}
+		e.endTransfer(t, trace.Failed)
+	}
+	for _, c := range again {
+		if from, _ := e.nearest(c.object, c.to); from != model.None {
+			e.prefetch(c.object, from, c.to, trace.Reason{Rule: sourceFailed})
+		}
+	}
+}
+
+var sourceFailed = &trace.Rule{
+	Name:    "source-failed",
+	Because: "the source of an earlier prefetch failed, and {from} had the nearest copy left",
+}

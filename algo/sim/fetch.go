@@ -1,0 +1,175 @@
+package sim
+
+import (
+	"slices"
+
+	"localitylab/algo/model"
+	"localitylab/algo/trace"
+)
+
+// parallelFetches is how many inputs an attempt fetches at a time, as in Hadoop's shuffle.
+const parallelFetches = 5
+
+// fetch is an input on its way to an attempt: first perhaps to its site, then to its host.
+type fetch struct {
+	transfer *transfer // nil between two legs
+	object   model.ObjectID
+}
+
+// fetchInputs begins every transfer that an attempt may, and reports whether it has all its inputs.
+// It fails the attempt if an input is nowhere to be had.
+func (e *engine) fetchInputs(a *attempt) (ready bool) {
+	inputs := e.Tasks[a.task].Inputs
+	for i := int32(0); ; {
+		if i == a.pending {
+			if i == parallelFetches || int(a.begun) == len(inputs) {
+				return a.pending == 0
+			}
+			a.fetches[i] = fetch{object: inputs[a.begun]}
+			a.pending++
+			a.begun++
+		}
+		f := &a.fetches[i]
+		if f.transfer == nil {
+			if e.objects[f.object].lost {
+				e.endAttempt(a, trace.Failed)
+				return false
+			}
+			if f.transfer = e.nextLeg(a, f.object); f.transfer == nil {
+				a.dropFetch(i)
+				continue
+			}
+			f.transfer.waiters = append(f.transfer.waiters, a)
+		}
+		i++
+	}
+}
+
+// nextLeg returns the transfer that an attempt must wait for to get an object, or nil if there is none.
+func (e *engine) nextLeg(a *attempt, o model.ObjectID) *transfer {
+	from, near := e.nearest(o, a.host)
+	if near != model.NodeLocal {
+		if r := e.replica(o, a.host); r != nil {
+			a.pin(e, r)
+			return r.incoming
+		}
+	}
+	if site := e.Nodes[a.host].Site; site != model.None && near == model.Remote {
+		if r := e.replica(o, site); r != nil {
+			a.pin(e, r)
+			return r.incoming
+		}
+		if r := e.reserve(o, site); r != nil {
+			a.pin(e, r)
+			if t := e.bring(r, from, trace.Stage, a.number, nil); t != nil {
+				return t
+			}
+			from = site
+		}
+	}
+	return e.send(cargo{object: o, from: from, to: a.host, size: float64(e.Objects[o].Size), asker: a.number})
+}
+
+// nearest returns the copy that a node would read, and how near it is, or None. A copy inside the node's
+// site comes first, then the fewest links, the most bandwidth for one more transfer, and the order of holders.
+func (e *engine) nearest(o model.ObjectID, to model.NodeID) (model.NodeID, model.Locality) {
+	const leavingSite = model.MaxRoute
+	best, bestLinks, bestNear := model.NodeID(model.None), int32(0), model.Remote
+	reader := &e.Nodes[to]
+	for _, holder := range e.holders(o) {
+		if !e.up(holder) {
+			continue
+		}
+		near := e.Locality(to, holder)
+		links := reader.Depth + e.Nodes[holder].Depth
+		switch near {
+		case model.NodeLocal:
+			return holder, near
+		case model.RackLocal:
+			links -= 2 * e.Nodes[reader.Rack].Depth
+		case model.SiteLocal:
+			links -= 2
+		default:
+			links += leavingSite
+		}
+		if best == model.None || links < bestLinks || links == bestLinks && e.share(holder) > e.share(best) {
+			best, bestLinks, bestNear = holder, links, near
+		}
+	}
+	return best, bestNear
+}
+
+func (e *engine) share(n model.NodeID) float64 {
+	return e.Nodes[n].Bandwidth / float64(e.nodes[n].sending+1)
+}
+
+// locality returns how far from a host the farthest of a task's inputs is.
+func (e *engine) locality(t model.TaskID, host model.NodeID) model.Locality {
+	inputs := e.Tasks[t].Inputs
+	if len(inputs) == 0 {
+		return model.NoInput
+	}
+	farthest := model.NodeLocal
+	for _, o := range inputs {
+		farthest = max(farthest, e.nearness(o, host))
+	}
+	return farthest
+}
+
+// nearness returns how near to a node the nearest complete copy of an object is.
+func (e *engine) nearness(o model.ObjectID, to model.NodeID) model.Locality {
+	near := model.Remote
+	for _, holder := range e.holders(o) {
+		if e.up(holder) {
+			near = min(near, e.Locality(to, holder))
+		}
+	}
+	return near
+}
+
+// legEnded tells an attempt that a transfer which it waited for is over.
+func (e *engine) legEnded(a *attempt, t *transfer, outcome trace.Outcome) {
+	i := int32(0)
+	for a.fetches[i].transfer != t {
+		i++
+	}
+	a.fetches[i].transfer = nil
+	if t.replica == nil && outcome == trace.Done {
+		if t.from != t.to {
+			a.read += t.size
+		}
+		a.dropFetch(i)
+	} else if t.purpose == trace.Shuffle {
+		a.dropFetch(i)
+	}
+	if t.purpose == trace.Shuffle {
+		a.reducer.received(t.batch, outcome)
+	}
+	e.stir(a)
+}
+
+// abandonFetches kills each transfer that only this attempt wanted.
+func (e *engine) abandonFetches(a *attempt) {
+	for _, f := range a.fetches[:a.pending] {
+		t := f.transfer
+		if t == nil {
+			continue
+		}
+		i := slices.Index(t.waiters, a)
+		t.waiters = slices.Delete(t.waiters, i, i+1)
+		switch {
+		case len(t.waiters) > 0 || t.kept:
+		case e.up(t.from) && e.up(t.to):
+			e.endTransfer(t, trace.Killed)
+		default:
+			e.endTransfer(t, trace.Failed)
+		}
+	}
+	a.pending = 0
+}
+
+func (a *attempt) dropFetch(i int32) {
+	for a.pending--; i < a.pending; i++ {
+		a.fetches[i] = a.fetches[i+1]
+	}
+}

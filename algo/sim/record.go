@@ -1,0 +1,92 @@
+package sim
+
+import (
+	"localitylab/algo/model"
+	"localitylab/algo/report"
+	"localitylab/algo/trace"
+)
+
+// tally is what the metrics are made from. It is kept whether or not there is a trace.
+type tally struct {
+	slots                      int
+	attempts, ended, transfers int32
+	held                       float64 // slot seconds
+	outcomes                   [trace.Lost + 1]int
+	started                    [model.NoInput + 1]int // attempts, by locality
+	moved                      float64
+	core                       report.CoreBytes
+	wastedWork, wastedBytes    float64
+}
+
+func (e *engine) recordStart(a *attempt, reason trace.Reason) {
+	e.busyAt = e.now
+	e.tally.attempts++
+	e.tally.started[a.locality]++
+	if e.trace != nil {
+		e.trace.Attempts = append(e.trace.Attempts, trace.Attempt{
+			Task: a.task, Host: a.host, Slot: a.slot, Start: e.now,
+			Locality: a.locality, Duplicate: a.older != nil, Reason: reason,
+		})
+	}
+}
+
+func (e *engine) recordEnd(a *attempt, outcome trace.Outcome) {
+	e.busyAt = e.now
+	e.tally.ended++
+	e.tally.held += e.now - a.start
+	e.tally.outcomes[outcome]++
+	if outcome != trace.Done {
+		e.tally.wastedWork += e.workDone(a)
+		e.tally.wastedBytes += a.read
+	}
+	if e.trace != nil {
+		record := &e.trace.Attempts[a.number]
+		record.Ready, record.End, record.Outcome = a.ready, e.now, outcome
+	}
+}
+
+func (e *engine) recordLoss(t model.TaskID, out output) {
+	e.busyAt = e.now
+	e.tally.outcomes[trace.Done]--
+	e.tally.outcomes[trace.Lost]++
+	e.tally.wastedWork += e.Tasks[t].Work
+	e.tally.wastedBytes += out.read
+	if e.trace != nil {
+		e.trace.Attempts[out.attempt].Outcome = trace.Lost
+	}
+}
+
+func (e *engine) recordSend(t *transfer) {
+	e.tally.transfers++
+	if e.trace != nil {
+		e.trace.Transfers = append(e.trace.Transfers, trace.Transfer{
+			Object: t.object, From: t.from, To: t.to, Attempt: t.asker, Start: e.now, Size: t.size, Purpose: t.purpose,
+		})
+	}
+}
+
+func (e *engine) recordArrival(t *transfer, carried float64, outcome trace.Outcome) {
+	e.busyAt = e.now
+	if e.trace != nil {
+		record := &e.trace.Transfers[t.number]
+		record.End, record.Carried, record.Outcome = e.now, carried, outcome
+	}
+	if t.from == t.to {
+		return
+	}
+	e.tally.moved += carried
+	if outcome != trace.Done {
+		e.tally.wastedBytes += carried
+	}
+	if e.Locality(t.from, t.to) != model.Remote {
+		return
+	}
+	switch t.purpose {
+	case trace.Shuffle:
+		e.tally.core.Shuffle += carried
+	case trace.Repair:
+		e.tally.core.Repair += carried
+	default:
+		e.tally.core.Input += carried
+	}
+}

@@ -1,0 +1,140 @@
+package sim
+
+import (
+	"fmt"
+	"strings"
+
+	"localitylab/algo/model"
+	"localitylab/algo/report"
+	"localitylab/algo/trace"
+	"localitylab/algo/units"
+)
+
+// result ends whatever is still under way and adds up the run.
+func (e *engine) result() *Result {
+	e.hook = nil
+	r := &Result{Complete: e.left == 0, Trace: e.trace}
+	if !r.Complete {
+		e.now = e.busyAt // failures and recoveries since then changed nothing
+	}
+	for _, t := range e.activeTransfers() {
+		e.endTransfer(t, trace.Killed)
+	}
+	e.outages = nil // the reduces that die with the run need no output made again
+	e.killAll()
+	r.End = e.now
+	if e.trace != nil {
+		e.trace.End = e.now
+	}
+
+	tally := &e.tally
+	r.Metrics = report.Metrics{
+		BytesMoved: tally.moved, CoreBytes: tally.core, WastedWork: tally.wastedWork, WastedBytes: tally.wastedBytes,
+		Outcomes: report.Outcomes{
+			Done: tally.outcomes[trace.Done], Killed: tally.outcomes[trace.Killed],
+			Failed: tally.outcomes[trace.Failed], Lost: tally.outcomes[trace.Lost],
+		},
+		Counters: report.Counters{
+			DataLocal: tally.started[model.NodeLocal], RackLocal: tally.started[model.RackLocal],
+			OtherLocal: tally.started[model.SiteLocal] + tally.started[model.Remote],
+		},
+		Jobs: e.jobReports(), Unfinished: []string{}, LostData: []string{},
+	}
+	if tally.held > 0 {
+		r.Metrics.Utilisation = min(1, tally.held/(float64(tally.slots)*e.now))
+	}
+	e.countWinners(&r.Metrics)
+	if !r.Complete {
+		e.explainStall(&r.Metrics)
+	}
+	return r
+}
+
+func (e *engine) countWinners(m *report.Metrics) {
+	var won [model.NoInput + 1]int
+	for i := range e.tasks {
+		if t := &e.tasks[i]; t.status == done {
+			won[t.locality]++
+		}
+	}
+	for i := range e.jobs {
+		m.Reduces += int(e.jobs[i].reduces[done])
+	}
+	m.NoInput = won[model.NoInput] - m.Reduces
+	m.Locality = report.Locality{
+		Node: won[model.NodeLocal], Rack: won[model.RackLocal], Site: won[model.SiteLocal], Remote: won[model.Remote],
+	}
+}
+
+func (e *engine) jobReports() []report.Job {
+	jobs := []report.Job{}
+	for id, spec := range e.Jobs {
+		if spec.Name == "" {
+			continue
+		}
+		j, entry := &e.jobs[id], report.Job{ID: spec.Name, Arrival: spec.Arrival}
+		if int(j.maps[done]+j.reduces[done]) == len(spec.Maps)+len(spec.Reduces) {
+			end := max(j.end, spec.Arrival)
+			entry.End = &end
+		}
+		jobs = append(jobs, entry)
+	}
+	return jobs
+}
+
+func (e *engine) explainStall(m *report.Metrics) {
+	named := make([]bool, len(e.Objects))
+	var starved, unplaced []string
+	for t := range e.tasks {
+		spec, state := &e.Tasks[t], e.tasks[t].status
+		if state != done {
+			m.Unfinished = append(m.Unfinished, spec.Name)
+		}
+		if state == waiting && (!spec.Reduce || e.reducible.Has(spec.Job)) {
+			unplaced = append(unplaced, spec.Name)
+		}
+		if state != blocked {
+			continue
+		}
+		starved = append(starved, spec.Name)
+		for _, o := range spec.Inputs {
+			if e.objects[o].lost && !named[o] {
+				named[o], m.LostData = true, append(m.LostData, e.Objects[o].Name)
+			}
+		}
+	}
+
+	var causes []string
+	if len(starved) > 0 {
+		causes = append(causes, fmt.Sprintf("No copy of %s is left, so %s cannot run.", some(m.LostData), some(starved)))
+	}
+	var down []string
+	for n, spec := range e.Nodes {
+		if !e.up(model.NodeID(n)) && (spec.Parent == model.None || e.up(spec.Parent)) {
+			down = append(down, spec.Name)
+		}
+	}
+	switch {
+	case len(unplaced) == 0:
+	case e.free.Len() == 0:
+		causes = append(causes, fmt.Sprintf("No host is left to run %s.", some(unplaced)))
+	default:
+		causes = append(causes, fmt.Sprintf("The scheduler never started %s, though slots were free.", some(unplaced)))
+	}
+	if len(down) > 0 {
+		causes = append(causes, fmt.Sprintf("Down for good: %s.", some(down)))
+	}
+	m.Stalled = strings.Join(causes, " ")
+}
+
+// some lists a few names and counts the rest.
+func some(names []string) string {
+	const few = 5
+	switch last := len(names) - 1; {
+	case last >= few:
+		return fmt.Sprintf("%s and %s more", strings.Join(names[:few], ", "), units.FormatCount(len(names)-few))
+	case last > 0:
+		return strings.Join(names[:last], ", ") + " and " + names[last]
+	}
+	return strings.Join(names, "")
+}

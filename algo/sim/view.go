@@ -1,0 +1,241 @@
+package sim
+
+import (
+	"iter"
+	"math/rand/v2"
+
+	"localitylab/algo/model"
+	"localitylab/algo/trace"
+)
+
+// View is all that a scheduler may see and do. It shows the present only: nothing of jobs, failures or load
+// to come, and work only as an estimate. Slices and the topology are the engine's own, and must not be changed.
+//
+// An illegal request stops the run with an error, so a scheduler needs no error handling of its own.
+type View struct {
+	e     *engine
+	rng   *rand.Rand
+	read  int            // events
+	round []model.NodeID // scratch for offers
+	urn   []model.TaskID // every waiting task, and some that were; nil until RandomWaiting is called
+}
+
+// Now returns the time in seconds.
+func (v *View) Now() float64 { return v.e.now }
+
+// Topology returns the nodes, with their nominal speeds.
+func (v *View) Topology() *model.Topology { return &v.e.Topology }
+
+// Rand returns the scheduler's own stream of the scenario's seed.
+func (v *View) Rand() *rand.Rand { return v.rng }
+
+// Tracing reports whether reasons are kept. Work that only fills in a reason can be skipped when it is
+// false, but the decisions must be the same.
+func (v *View) Tracing() bool { return v.e.trace != nil }
+
+// Capacity returns how long a table must be to be indexed by any task, object or job.
+func (v *View) Capacity() (tasks, objects, jobs int) {
+	return len(v.e.Tasks), len(v.e.Objects), len(v.e.Jobs)
+}
+
+// Up reports whether a node is working.
+func (v *View) Up(n model.NodeID) bool { return v.e.up(n) }
+
+// Task is what a scheduler may know of a task that has arrived.
+type Task struct {
+	Name     string
+	Estimate float64 // of its work, in seconds at speed 1
+	Inputs   []model.ObjectID
+	Output   int64
+	Job      model.JobID
+	Host     model.NodeID // the hand-made placement, or None
+	Reduce   bool
+}
+
+// Task describes a task.
+func (v *View) Task(t model.TaskID) Task {
+	spec := v.spec(t)
+	return Task{spec.Name, v.Estimate(t), spec.Inputs, spec.Output, spec.Job, spec.Host, spec.Reduce}
+}
+
+// Inputs returns the objects that a task reads.
+func (v *View) Inputs(t model.TaskID) []model.ObjectID { return v.spec(t).Inputs }
+
+// Estimate returns a task's work in seconds at speed 1, off by as much as the scenario's estimate error.
+func (v *View) Estimate(t model.TaskID) float64 {
+	work, off := v.spec(t).Work, v.e.EstimateError
+	if off == 0 {
+		return work
+	}
+	return float64(work * (1 - off + float64(2*off*v.e.estimates.At(uint64(t)))))
+}
+
+func (v *View) spec(t model.TaskID) *model.Task {
+	if t < 0 || int(t) >= len(v.e.tasks) || v.e.tasks[t].status == unborn {
+		v.refuse("there is no task number %d, or it has not arrived", t)
+	}
+	return &v.e.Tasks[t]
+}
+
+// IsWaiting reports whether a task has arrived, has no attempt and could start.
+func (v *View) IsWaiting(t model.TaskID) bool { return v.e.tasks[t].status == waiting }
+
+// IsDone reports whether a task has finished. A map whose output is lost waits again.
+func (v *View) IsDone(t model.TaskID) bool { return v.e.tasks[t].status == done }
+
+// WaitingCount returns how many tasks wait, reduces apart.
+func (v *View) WaitingCount() int { return v.e.waiting.Len() }
+
+// Waiting yields the waiting tasks in listed order, reduces apart.
+func (v *View) Waiting(yield func(model.TaskID) bool) { v.e.waiting.All(yield) }
+
+// NextWaiting returns the first waiting task that is not listed before from, or None.
+func (v *View) NextWaiting(from model.TaskID) model.TaskID { return v.e.waiting.Next(from) }
+
+// RandomWaiting draws one of the waiting tasks from Rand, or returns None.
+func (v *View) RandomWaiting() model.TaskID {
+	if v.WaitingCount() == 0 {
+		return model.None
+	}
+	if v.urn == nil {
+		v.urn = make([]model.TaskID, 0, v.WaitingCount())
+		for t := range v.Waiting {
+			v.putInUrn(t)
+		}
+	}
+	for {
+		i, last := v.rng.IntN(len(v.urn)), len(v.urn)-1
+		t := v.urn[i]
+		if v.IsWaiting(t) {
+			return t
+		}
+		v.urn[i], v.urn, v.e.tasks[t].inUrn = v.urn[last], v.urn[:last], false
+	}
+}
+
+func (v *View) putInUrn(t model.TaskID) {
+	if state := &v.e.tasks[t]; v.urn != nil && !state.inUrn {
+		v.urn, state.inUrn = append(v.urn, t), true
+	}
+}
+
+// RunningCount returns how many tasks have an attempt, reduces apart.
+func (v *View) RunningCount() int { return v.e.running.Len() }
+
+// Running yields the tasks that have an attempt in listed order, reduces apart.
+func (v *View) Running(yield func(model.TaskID) bool) { v.e.running.All(yield) }
+
+// NextRunning returns the first running task that is not listed before from, or None.
+func (v *View) NextRunning(from model.TaskID) model.TaskID { return v.e.running.Next(from) }
+
+// Copies returns how many attempts at a task are running.
+func (v *View) Copies(t model.TaskID) int { return int(v.e.tasks[t].copies) }
+
+// CanCopy reports whether a running task may be started again: it is no reduce, and its inputs can be had.
+func (v *View) CanCopy(t model.TaskID) bool { return v.e.running.Has(t) && v.e.tasks[t].missing == 0 }
+
+// RunsOn reports whether a host has an attempt at a task.
+func (v *View) RunsOn(t model.TaskID, host model.NodeID) bool {
+	for _, a := range v.e.nodes[host].slots {
+		if a != nil && a.task == t {
+			return true
+		}
+	}
+	return false
+}
+
+// Attempt is a running attempt, as of now.
+type Attempt struct {
+	a *attempt
+	// Number counts attempts in order of start.
+	Number       int32
+	Task         model.TaskID
+	Host         model.NodeID
+	Start, Ready float64 // Ready is trace.Never while it fetches
+}
+
+func (a *attempt) public() Attempt { return Attempt{a, a.number, a.task, a.host, a.start, a.ready} }
+
+// Attempts yields a task's running attempts, newest first.
+func (v *View) Attempts(t model.TaskID) iter.Seq[Attempt] {
+	return func(yield func(Attempt) bool) {
+		for a := v.e.tasks[t].attempts; a != nil && yield(a.public()); {
+			a = a.older
+		}
+	}
+}
+
+// AttemptsOn yields the attempts that hold a host's slots, reduces included.
+func (v *View) AttemptsOn(host model.NodeID) iter.Seq[Attempt] {
+	return func(yield func(Attempt) bool) {
+		for _, a := range v.e.nodes[host].slots {
+			if a != nil && !yield(a.public()) {
+				return
+			}
+		}
+	}
+}
+
+// Progress returns the share of its computing that an attempt has done, from 0 to 1.
+func (v *View) Progress(a Attempt) float64 {
+	work := v.e.Tasks[a.Task].Work
+	if v.live(a).ready == trace.Never || work == 0 {
+		return 0
+	}
+	return v.e.workDone(a.a) / work
+}
+
+// FetchTime returns how long the transfers that an attempt waits for would take at their present rates.
+func (v *View) FetchTime(a Attempt) float64 {
+	longest := 0.0
+	for _, f := range v.live(a).fetches[:a.a.pending] {
+		if t := f.transfer; t != nil && t.phase == flowing {
+			rate, _ := v.e.net.Rate(t.flow)
+			longest = max(longest, v.e.remaining(t)/rate)
+		}
+	}
+	return longest
+}
+
+func (v *View) live(a Attempt) *attempt {
+	if a.a == nil || a.a.number != a.Number || v.e.nodes[a.Host].slots[a.a.slot] != a.a {
+		v.refuse("that attempt has ended")
+	}
+	return a.a
+}
+
+// Job is what a scheduler may know of a job that has arrived.
+type Job struct {
+	Name          string
+	Arrival       float64
+	Maps, Reduces []model.TaskID
+	// These count tasks, not attempts.
+	MapsWaiting, MapsRunning, MapsDone          int
+	ReducesWaiting, ReducesRunning, ReducesDone int
+}
+
+// Job describes a job.
+func (v *View) Job(id model.JobID) Job {
+	j, spec := v.job(id), &v.e.Jobs[id]
+	return Job{
+		spec.Name, spec.Arrival, spec.Maps, spec.Reduces,
+		int(j.maps[waiting]), int(j.maps[running]), int(j.maps[done]),
+		int(j.reduces[waiting]), int(j.reduces[running]), int(j.reduces[done]),
+	}
+}
+
+// NextReduce returns a job's first waiting reduce, or None. None may start while one of the job's maps
+// waits for a slot or for data.
+func (v *View) NextReduce(id model.JobID) model.TaskID {
+	if j := v.job(id); j.reduces[waiting] == 0 || j.maps[waiting]+j.maps[blocked] > 0 {
+		return model.None
+	}
+	return v.e.waitingReduces.Next(v.e.Jobs[id].Reduces[0])
+}
+
+func (v *View) job(id model.JobID) *job {
+	if id < 0 || int(id) >= len(v.e.jobs) || !v.e.jobs[id].arrived {
+		v.refuse("there is no job number %d, or it has not arrived", id)
+	}
+	return &v.e.jobs[id]
+}
