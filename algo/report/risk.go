@@ -1,0 +1,141 @@
+package report
+
+import "localitylab/algo/units"
+
+// Risk is what losing some nodes would cost, counted from where the copies are. Sizes are bytes.
+// An object that is not a block of a file counts as a file of its own.
+type Risk struct {
+	Seed uint64   `json:"seed"`
+	Lose []string `json:"lose"`
+	// Loss is the state once the nodes of Lose are gone; without any, the present state.
+	Loss
+
+	Objects int   `json:"objects"`
+	Files   int   `json:"files"`
+	Bytes   int64 `json:"bytes"`
+	// AlreadyLost objects cannot be read even now. Every count of lost objects includes them.
+	AlreadyLost int `json:"alreadyLost"`
+
+	// Ranked is "rack", "site" or "host", and Ranking the loss of each such node alone, worst first.
+	Ranked  string     `json:"ranked"`
+	Ranking []NodeLoss `json:"ranking"`
+
+	Directories []DirectoryLoss `json:"directories"` // by bytes lost, as are the next two
+	LostFiles   []FileLoss      `json:"lostFiles"`
+	// Affected lists the objects that Lost and Single count, the lost ones first.
+	Affected []ObjectRisk `json:"affected"`
+
+	// SingleRack counts the objects that one rack's loss would destroy, and OnOneRack lists them.
+	SingleRack int          `json:"singleRack"`
+	OnOneRack  []ObjectRisk `json:"onOneRack"`
+
+	Replication *Replication `json:"replication,omitzero"`
+	Notes       []string     `json:"notes"`
+}
+
+// Loss is the state of the data without some nodes.
+type Loss struct {
+	Lost int `json:"lost"` // objects with no copy, or too few pieces
+	// Single objects have one copy, or no piece to spare. Those that were so before are included.
+	Single    int   `json:"single"`
+	FilesLost int   `json:"filesLost"` // files with a lost block
+	BytesLost int64 `json:"bytesLost"`
+	// CopiesLost are the copies and pieces that the nodes held.
+	CopiesLost int `json:"copiesLost"`
+	// BytesToCopy must be written to give the surviving objects their copies back.
+	BytesToCopy float64 `json:"bytesToCopy"`
+}
+
+// NodeLoss is the loss of one node and all below it.
+type NodeLoss struct {
+	Node  string `json:"node"`
+	Hosts int    `json:"hosts"`
+	Loss
+}
+
+// DirectoryLoss is what a directory's files lose.
+type DirectoryLoss struct {
+	Directory string `json:"directory"` // empty for objects without a path
+	Files     int    `json:"files"`
+	FilesLost int    `json:"filesLost"`
+	Lost      int    `json:"lost"`
+	Single    int    `json:"single"`
+	BytesLost int64  `json:"bytesLost"`
+}
+
+// FileLoss is a file that can no longer be read whole.
+type FileLoss struct {
+	File      string `json:"file"`
+	Blocks    int    `json:"blocks"`
+	Lost      int    `json:"lost"`
+	BytesLost int64  `json:"bytesLost"`
+}
+
+// ObjectRisk is an object that is lost or in danger.
+type ObjectRisk struct {
+	Object string `json:"object"`
+	File   string `json:"file"`
+	Size   int64  `json:"size"`
+	Needs  int    `json:"needs"`
+	// In Affected, At names the holders that are left. In OnOneRack it names all, and Rack the fatal one.
+	At   []string `json:"at"`
+	Rack string   `json:"rack,omitzero"`
+}
+
+// Replication compares the present placement with one of another replication factor.
+type Replication struct {
+	Factor int `json:"factor"`
+	// Free is the chance that a host has a free slot, on which the chances of locality rest.
+	Free   float64   `json:"free"`
+	Before Placement `json:"before"`
+	After  Placement `json:"after"`
+	// BytesToCopy are written, and BytesFreed deleted, to get from one to the other.
+	BytesToCopy float64 `json:"bytesToCopy"`
+	BytesFreed  float64 `json:"bytesFreed"`
+}
+
+// Placement sums up one placement of the data.
+type Placement struct {
+	Stored     float64  `json:"stored"` // every copy and piece
+	SingleRack int      `json:"singleRack"`
+	Worst      NodeLoss `json:"worst"` // the first of the ranking
+	Loss       Loss     `json:"loss"`  // of the nodes chosen
+	Locality   Chances  `json:"locality"`
+}
+
+// Chances are how often the nearest free slot to an object is on a host with a copy, in a rack with
+// one, or further away. They add up to 1.
+type Chances struct {
+	Node    float64 `json:"node"`
+	Rack    float64 `json:"rack"`
+	Further float64 `json:"further"`
+}
+
+// State says of an affected object whether it is "lost" or "single".
+func (o ObjectRisk) State() string {
+	if len(o.At) < o.Needs {
+		return "lost"
+	}
+	return "single"
+}
+
+// Comparison lays out the figures before and after a change of replication, as rows of a name and
+// two values, for a terminal and for the page alike.
+func (r *Risk) Comparison() [][]string {
+	var rows [][]string
+	row := func(name string, figure func(Placement) string) {
+		rows = append(rows, []string{name, figure(r.Replication.Before), figure(r.Replication.After)})
+	}
+	row("Storage", func(p Placement) string { return units.FormatBytes(p.Stored) })
+	row("Objects on a single rack", func(p Placement) string { return units.FormatCount(p.SingleRack) })
+	row("Lost with the worst "+r.Ranked, func(p Placement) string { return units.FormatCount(p.Worst.Lost) })
+	row("Left with one copy by it", func(p Placement) string { return units.FormatCount(p.Worst.Single) })
+	if len(r.Lose) > 0 {
+		row("Lost with the chosen nodes", func(p Placement) string { return units.FormatCount(p.Loss.Lost) })
+		row("Left with one copy by them", func(p Placement) string { return units.FormatCount(p.Loss.Single) })
+	}
+	row("Chance of a node-local map", func(p Placement) string { return units.FormatPercent(p.Locality.Node) })
+	row("Chance of a rack-local map", func(p Placement) string { return units.FormatPercent(p.Locality.Rack) })
+	row("Chance of neither", func(p Placement) string { return units.FormatPercent(p.Locality.Further) })
+	return rows
+}

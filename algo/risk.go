@@ -1,0 +1,62 @@
+package algo
+
+import (
+	"slices"
+
+	"localitylab/algo/generate"
+	"localitylab/algo/progress"
+	"localitylab/algo/report"
+	"localitylab/algo/risk"
+	"localitylab/algo/scenario"
+)
+
+// RiskOptions choose what Risk is asked.
+type RiskOptions = risk.Options
+
+// PrepareData is Prepare for questions about the data alone. It leaves out listed tasks, which are
+// half the cost of a large dump, and adds no default workload.
+func PrepareData(s *scenario.Scenario) (*Prepared, error) {
+	data := *s
+	if len(s.Data) > 0 {
+		data.Tasks, data.Jobs = nil, nil
+	}
+	return prepare(&data, generate.WithTopology)
+}
+
+// Risk ranks the racks by what losing each would cost, and details the loss of those chosen.
+func Risk(p *Prepared, o RiskOptions) (*report.Risk, error) {
+	r, err := risk.Assess(p.Model, o)
+	if err != nil {
+		return nil, err
+	}
+	r.Notes = append(r.Notes, p.Notes...)
+	return r, nil
+}
+
+// RiskCSV writes one of the tables that RiskTables names.
+func RiskCSV(r *report.Risk, table string) ([]byte, error) { return risk.CSV(r, table) }
+
+// RiskTables names the tables of a risk report.
+func RiskTables() []string { return risk.Tables() }
+
+// Replicate returns a scenario of lists whose data has the placement that Risk tries for a
+// replication factor, so that schedulers can be run on it.
+func Replicate(s *scenario.Scenario, factor int, hook progress.Hook) (*scenario.Scenario, error) {
+	p, err := Prepare(s)
+	if err != nil {
+		return nil, err
+	}
+	objects, _, err := risk.Replicate(p.Model, factor, hook)
+	if err != nil {
+		return nil, err
+	}
+	changed := *p.Scenario
+	changed.Data = slices.Clone(changed.Data)
+	for i, o := range objects {
+		changed.Data[i].At = make([]string, len(o.At))
+		for k, holder := range o.At {
+			changed.Data[i].At[k] = p.Model.Nodes[holder].Name
+		}
+	}
+	return &changed, nil
+}

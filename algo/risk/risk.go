@@ -1,0 +1,182 @@
+// Package risk counts what losing racks or hosts would cost. It reads where the copies are and
+// simulates nothing, so its time is in proportion to their number.
+package risk
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"localitylab/algo/fault"
+	"localitylab/algo/model"
+	"localitylab/algo/progress"
+	"localitylab/algo/report"
+)
+
+// Options choose the question.
+type Options struct {
+	// Lose names sites, racks and hosts that are lost together.
+	Lose []string `json:"lose"`
+	// Rank is "rack", "site" or "host". Empty is the first of those that the topology has.
+	Rank string `json:"rank"`
+	// Depth adds up directories at that many levels from the root; 0 keeps each apart.
+	Depth int `json:"depth"`
+	// Replication is another factor to try; 0 for none.
+	Replication int `json:"replication"`
+	// Free is the chance that a host has a free slot; 0 for DefaultFree.
+	Free float64 `json:"free"`
+	// Most cuts each list of files, directories and objects to its first so many; 0 keeps all.
+	Most int `json:"most"`
+
+	Progress progress.Hook `json:"-"`
+}
+
+// DefaultFree is a busy cluster's.
+const DefaultFree = 0.25
+
+// MaxReplication is the largest factor that can be tried.
+const MaxReplication = 32
+
+func (o *Options) check() error {
+	switch {
+	case o.Replication < 0 || o.Replication > MaxReplication:
+		return badFactor()
+	case !(o.Free >= 0 && o.Free <= 1):
+		return &fault.Error{Path: "free", Problem: "this is a chance, above 0 and at most 1"}
+	case o.Depth < 0:
+		return &fault.Error{Path: "depth", Problem: "this cannot be negative"}
+	case o.Most < 0:
+		return &fault.Error{Path: "most", Problem: "this cannot be negative"}
+	}
+	return nil
+}
+
+func badFactor() error {
+	return &fault.Error{Path: "replication", Problem: fmt.Sprintf("this must be from 1 to the limit of %d", MaxReplication)}
+}
+
+// Assess answers the options' question about a model's data. A fault is a *fault.Error.
+func Assess(m *model.Model, o Options) (*report.Risk, error) {
+	if err := o.check(); err != nil {
+		return nil, err
+	}
+	if len(m.Objects) == 0 {
+		return nil, &fault.Error{Problem: "there is no data to lose", Mend: "add a workload, such as the output of hdfs fsck / -files -blocks -locations -racks"}
+	}
+	a := &assessment{Topology: &m.Topology, Options: o, objects: m.Objects}
+	r := &report.Risk{Seed: m.Seed, Objects: len(m.Objects), Notes: []string{}}
+	var err error
+	if a.level, err = chooseLevel(a.Topology, o.Rank); err != nil {
+		return nil, err
+	}
+	if r.Lose, err = a.markDown(); err != nil {
+		return nil, err
+	}
+	if a.files, err = groupByFile(m.Objects, o.Progress); err != nil {
+		return nil, err
+	}
+	r.Files, r.Ranked = a.files.count(), a.level.String()
+	for i := range m.Objects {
+		if r.Bytes += m.Objects[i].Size; spare(&m.Objects[i]) < 0 {
+			r.AlreadyLost++
+		}
+	}
+	if r.Ranking, err = a.rank(); err != nil {
+		return nil, err
+	}
+	r.Loss = a.loss()
+	a.list(r)
+	if a.level != model.Rack && len(m.Racks) == 0 && o.Rank == "" {
+		r.Notes = append(r.Notes, "The topology has no racks, so "+r.Ranked+"s are ranked.")
+	}
+	if o.Replication > 0 {
+		err = a.compare(r)
+	}
+	return r, err
+}
+
+// assessment is one question about one placement.
+type assessment struct {
+	*model.Topology
+	Options
+	objects []model.Object
+	files   files
+	level   model.Kind
+	down    []bool // by node
+}
+
+// spare is how many of an object's copies or pieces can go before it is lost.
+func spare(o *model.Object) int { return len(o.At) - int(o.Needs) }
+
+// pieceSize is what one holder stores of an object.
+func pieceSize(o *model.Object) float64 { return float64(o.Size) / float64(o.Needs) }
+
+func chooseLevel(t *model.Topology, rank string) (model.Kind, error) {
+	levels := []model.Kind{model.Rack, model.Site, model.Host}
+	names := []string{"rack", "site", "host"}
+	if rank == "" {
+		first := slices.IndexFunc(levels, func(level model.Kind) bool { return len(nodesOf(t, level)) > 0 })
+		return levels[max(first, 0)], nil
+	}
+	i := fault.Match(strings.TrimSuffix(rank, "s"), names)
+	switch {
+	case i < 0:
+		return 0, &fault.Error{Path: "rank", Problem: "unknown level " + fault.Quote(rank), Mend: fault.DidYouMean(rank, names)}
+	case len(nodesOf(t, levels[i])) == 0:
+		return 0, &fault.Error{Path: "rank", Problem: "the topology has no " + names[i] + "s"}
+	}
+	return levels[i], nil
+}
+
+func nodesOf(t *model.Topology, level model.Kind) []model.NodeID {
+	return [...][]model.NodeID{model.Site: t.Sites, model.Rack: t.Racks, model.Host: t.Hosts}[level]
+}
+
+// markDown finds the nodes that are lost, and returns their names, each once.
+func (a *assessment) markDown() ([]string, error) {
+	a.down = make([]bool, len(a.Nodes))
+	names := []string{}
+	if len(a.Lose) == 0 {
+		return names, nil
+	}
+	index := indexNames(a.Topology)
+	for _, name := range a.Lose {
+		nodes, found := index[name]
+		if !found {
+			return nil, &fault.Error{Path: "lose", Problem: "unknown node " + fault.Quote(name), Mend: fault.DidYouMean(name, slices.Sorted(maps.Keys(index)))}
+		}
+		for _, n := range nodes {
+			if !a.down[n] {
+				a.down[n], names = true, append(names, a.Nodes[n].Name)
+			}
+		}
+	}
+	for i := range a.Nodes {
+		n := &a.Nodes[i]
+		a.down[i] = a.down[i] || n.Rack != model.None && a.down[n.Rack] || n.Site != model.None && a.down[n.Site]
+	}
+	return names, nil
+}
+
+// indexNames finds nodes by name. A rack also answers with or without its first slash, and an
+// address without a port stands for every DataNode at it.
+func indexNames(t *model.Topology) map[string][]model.NodeID {
+	index := make(map[string][]model.NodeID, len(t.Nodes))
+	for _, rack := range t.Racks {
+		other, had := strings.CutPrefix(t.Nodes[rack].Name, "/")
+		if !had {
+			other = "/" + other
+		}
+		index[other] = []model.NodeID{rack}
+	}
+	for _, host := range t.Hosts {
+		if address, _, hasPort := strings.Cut(t.Nodes[host].Name, ":"); hasPort {
+			index[address] = append(index[address], host)
+		}
+	}
+	for i := range t.Nodes {
+		index[t.Nodes[i].Name] = []model.NodeID{model.NodeID(i)}
+	}
+	return index
+}
