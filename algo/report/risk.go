@@ -87,15 +87,15 @@ type Replication struct {
 	Factor int `json:"factor"`
 	// Free is the chance that a host has a free slot, on which the chances of locality rest.
 	Free   float64   `json:"free"`
-	Before Placement `json:"before"`
-	After  Placement `json:"after"`
+	Before Layout `json:"before"`
+	After  Layout `json:"after"`
 	// BytesToCopy are written, and BytesFreed deleted, to get from one to the other.
 	BytesToCopy float64 `json:"bytesToCopy"`
 	BytesFreed  float64 `json:"bytesFreed"`
 }
 
-// Placement sums up one placement of the data.
-type Placement struct {
+// Layout sums up one placement of the data.
+type Layout struct {
 	Stored     float64  `json:"stored"` // every copy and piece
 	SingleRack int      `json:"singleRack"`
 	Worst      NodeLoss `json:"worst"` // the first of the ranking
@@ -123,19 +123,19 @@ func (o ObjectRisk) State() string {
 // two values, for a terminal and for the page alike.
 func (r *Risk) Comparison() [][]string {
 	var rows [][]string
-	row := func(name string, figure func(Placement) string) {
+	row := func(name string, figure func(Layout) string) {
 		rows = append(rows, []string{name, figure(r.Replication.Before), figure(r.Replication.After)})
 	}
-	row("Storage", func(p Placement) string { return units.FormatBytes(p.Stored) })
-	row("Objects on a single rack", func(p Placement) string { return units.FormatCount(p.SingleRack) })
-	row("Lost with the worst "+r.Ranked, func(p Placement) string { return units.FormatCount(p.Worst.Lost) })
-	row("Left with one copy by it", func(p Placement) string { return units.FormatCount(p.Worst.Single) })
+	row("Storage", func(p Layout) string { return units.FormatBytes(p.Stored) })
+	row("Objects on a single rack", func(p Layout) string { return units.FormatCount(p.SingleRack) })
+	row("Lost with the worst "+r.Ranked, func(p Layout) string { return units.FormatCount(p.Worst.Lost) })
+	row("Left with one copy by it", func(p Layout) string { return units.FormatCount(p.Worst.Single) })
 	if len(r.Lose) > 0 {
-		row("Lost with the chosen nodes", func(p Placement) string { return units.FormatCount(p.Loss.Lost) })
-		row("Left with one copy by them", func(p Placement) string { return units.FormatCount(p.Loss.Single) })
+		row("Lost with the chosen nodes", func(p Layout) string { return units.FormatCount(p.Loss.Lost) })
+		row("Left with one copy by them", func(p Layout) string { return units.FormatCount(p.Loss.Single) })
 	}
-	row("Chance of a node-local map", func(p Placement) string { return units.FormatPercent(p.Locality.Node) })
-	row("Chance of a rack-local map", func(p Placement) string { return units.FormatPercent(p.Locality.Rack) })
-	row("Chance of neither", func(p Placement) string { return units.FormatPercent(p.Locality.Further) })
+	row("Chance of a node-local map", func(p Layout) string { return units.FormatPercent(p.Locality.Node) })
+	row("Chance of a rack-local map", func(p Layout) string { return units.FormatPercent(p.Locality.Rack) })
+	row("Chance of neither", func(p Layout) string { return units.FormatPercent(p.Locality.Further) })
 	return rows
 }

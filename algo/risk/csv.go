@@ -74,7 +74,7 @@ func singleRackCSV(out *bytes.Buffer, r *report.Risk) *sheet.Writer {
 
 func replicationCSV(out *bytes.Buffer, r *report.Risk) *sheet.Writer {
 	w := sheet.NewWriter(out, "placement", "stored", "singleRack", "worst", "worstLost", "worstSingle", "lost", "single", "node", "rack", "further")
-	row := func(name string, p report.Placement) {
+	row := func(name string, p report.Layout) {
 		w.Row(name, p.Stored, p.SingleRack, p.Worst.Node, p.Worst.Lost, p.Worst.Single, p.Loss.Lost, p.Loss.Single,
 			p.Locality.Node, p.Locality.Rack, p.Locality.Further)
 	}

@@ -105,8 +105,8 @@ func (a *assessment) compare(r *report.Risk) error {
 	return nil
 }
 
-func (a *assessment) sumUp(ranking []report.NodeLoss, free float64) report.Placement {
-	p := report.Placement{Loss: a.loss(), Worst: ranking[0], Locality: a.chances(free)}
+func (a *assessment) sumUp(ranking []report.NodeLoss, free float64) report.Layout {
+	p := report.Layout{Loss: a.loss(), Worst: ranking[0], Locality: a.chances(free)}
 	for i := range a.objects {
 		p.Stored += float64(float64(len(a.objects[i].At)) * pieceSize(&a.objects[i]))
 	}
