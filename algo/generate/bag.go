@@ -68,6 +68,9 @@ func newBag(s *scenario.Scenario, v param.Values, t *model.Topology, objects, in
 
 // read makes objects a task's inputs.
 func (b *bag) read(task int, objects []int) {
+	if len(objects) == 0 {
+		return
+	}
 	inputs := b.inputs.take(len(objects))
 	for i, o := range objects {
 		inputs[i] = b.Data[o].ID

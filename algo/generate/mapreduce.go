@@ -95,9 +95,13 @@ func fillMaps(s *scenario.Scenario, v param.Values, files []int64) {
 		for ; left > 0; left -= blockSize {
 			i, size := len(s.Tasks), min(left, blockSize)
 			s.Data[i].ID, s.Data[i].Size, s.Data[i].File = blocks[i], units.Bytes(size), path
+			seconds := work.draw()
+			if size < blockSize {
+				seconds = work.round(seconds * float64(size) / float64(blockSize))
+			}
 			s.Tasks = append(s.Tasks, scenario.Task{
 				ID:     maps[i],
-				Work:   units.Seconds(work.draw() * (float64(size) / float64(blockSize))),
+				Work:   units.Seconds(seconds),
 				Inputs: blocks[i : i+1 : i+1],
 				Job:    job,
 				Output: units.Bytes(math.Round(float64(size) * output)),

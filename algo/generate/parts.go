@@ -62,7 +62,10 @@ func (s spread) draw() float64 {
 	if s.width == 0 {
 		return s.mean
 	}
-	v := float64(s.mean * random.Between(s.rng, 1-s.width, 1+s.width))
+	return s.round(s.mean * random.Between(s.rng, 1-s.width, 1+s.width))
+}
+
+func (s spread) round(v float64) float64 {
 	if s.decimals < 0 {
 		grain := math.Pow10(-s.decimals)
 		return float64(math.Round(v/grain) * grain)

@@ -55,7 +55,7 @@ func (b *builder) addObjects() (err error) {
 	for i := range listed {
 		o := &listed[i]
 		for k, name := range o.At {
-			at, found := b.nodes.index[name]
+			at, found := b.nodes.find(name)
 			if !found || b.Nodes[at].Kind == Rack {
 				return b.wrongNode(fmt.Sprintf("data[%d].at[%d]", i, k), name, "a host or a site")
 			}
@@ -84,7 +84,7 @@ func (b *builder) addTasks() (err error) {
 	for i := range listed {
 		t := &listed[i]
 		for k, name := range t.Inputs {
-			object, found := b.objects.index[name]
+			object, found := b.objects.find(name)
 			if !found {
 				return b.objects.unknown(fmt.Sprintf("tasks[%d].inputs[%d]", i, k), name)
 			}
@@ -92,7 +92,7 @@ func (b *builder) addTasks() (err error) {
 		}
 		b.Tasks[i] = Task{Name: t.ID, Work: float64(t.Work), Inputs: inputs.finish(), Output: int64(t.Output), Host: None}
 		if t.Host != "" {
-			host, found := b.nodes.index[t.Host]
+			host, found := b.nodes.find(t.Host)
 			if !found || b.Nodes[host].Kind != Host {
 				return b.wrongNode(fmt.Sprintf("tasks[%d].host", i), t.Host, "a host")
 			}
@@ -104,7 +104,7 @@ func (b *builder) addTasks() (err error) {
 
 func (b *builder) addFailures() error {
 	for i, f := range b.from.Failures {
-		node, found := b.nodes.index[f.Node]
+		node, found := b.nodes.find(f.Node)
 		if !found {
 			return b.nodes.unknown(fmt.Sprintf("failures[%d].node", i), f.Node)
 		}
@@ -119,7 +119,7 @@ func (b *builder) addFailures() error {
 
 // wrongNode returns the error for a name that is unknown, or of a kind that does not fit.
 func (b *builder) wrongNode(path, name, wanted string) error {
-	node, found := b.nodes.index[name]
+	node, found := b.nodes.find(name)
 	if !found {
 		return b.nodes.unknown(path, name)
 	}

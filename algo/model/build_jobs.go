@@ -9,12 +9,13 @@ import (
 
 func (b *builder) addJobs() error {
 	listed := b.from.Jobs
-	jobs, err := newNames("jobs", "job", len(listed), func(i int) string { return listed[i].ID })
-	if err != nil {
+	if _, err := newNames("jobs", "job", len(listed), func(i int) string { return listed[i].ID }); err != nil {
 		return err
 	}
 	b.Jobs = make([]Job, len(listed))
+	jobs := make(map[string]int, len(listed)) // grows by those that tasks only name
 	for i, j := range listed {
+		jobs[j.ID] = i
 		b.Jobs[i] = Job{Name: j.ID, Arrival: float64(j.Arrival)}
 	}
 	var unnamed []TaskID
@@ -24,10 +25,10 @@ func (b *builder) addJobs() error {
 			unnamed = append(unnamed, TaskID(i))
 			continue
 		}
-		job, found := jobs.index[name]
+		job, found := jobs[name]
 		if !found {
-			job = int32(len(b.Jobs))
-			jobs.index[name] = job
+			job = len(b.Jobs)
+			jobs[name] = job
 			b.Jobs = append(b.Jobs, Job{Name: name})
 		}
 		b.Jobs[job].Maps = append(b.Jobs[job].Maps, TaskID(i))
@@ -73,7 +74,7 @@ func (b *builder) addReduces() error {
 	for i, j := range b.from.Jobs {
 		for r := range j.Reduces {
 			name := j.ID + "/r" + strconv.Itoa(r)
-			if clash, found := b.tasks.index[name]; found {
+			if clash, found := b.tasks.find(name); found {
 				return &fault.Error{
 					Path:    fmt.Sprintf("tasks[%d].id", clash),
 					Problem: fault.Quote(name) + " is the name of a reduce of the job " + fault.Quote(j.ID),

@@ -73,7 +73,7 @@ func (b *builder) setParent(id NodeID, name string) error {
 		return nil
 	}
 	n := &b.Nodes[id]
-	parent, found := b.nodes.index[name]
+	parent, found := b.nodes.find(name)
 	if found && b.Nodes[parent].Kind < n.Kind {
 		n.Parent = NodeID(parent)
 		return nil

@@ -2,40 +2,57 @@ package model
 
 import (
 	"fmt"
+	"hash/maphash"
+	"math/bits"
 
 	"localitylab/algo/fault"
 )
 
-// names finds the elements of one list by their ids.
+// names finds the elements of one list by their ids. It is a hash table of positions alone, because a map
+// from a million ids would take seven times the memory.
 type names struct {
 	noun  string
-	index map[string]int32
+	count int
 	id    func(int) string
+	seed  maphash.Seed
+	table []int32 // positions counted from 1, and 0 where free; never more than half full
 }
 
 // newNames indexes the count elements of the list under key, and refuses an id that is used twice.
 func newNames(key, noun string, count int, id func(int) string) (names, error) {
-	n := names{noun: noun, index: make(map[string]int32, count), id: id}
+	n := names{noun: noun, count: count, id: id, seed: maphash.MakeSeed(), table: make([]int32, 2<<bits.Len(uint(count)))}
 	for i := range count {
-		n.index[id(i)] = int32(i)
-		if len(n.index) <= i {
-			first := 0
-			for id(first) != id(i) {
-				first++
-			}
+		entry := n.entry(id(i))
+		if *entry != 0 {
 			return n, &fault.Error{
 				Path:    fmt.Sprintf("%s[%d].id", key, i),
-				Problem: fmt.Sprintf("%s is a duplicate: %s[%d] has the same id", fault.Quote(id(i)), key, first),
+				Problem: fmt.Sprintf("%s is a duplicate: %s[%d] has the same id", fault.Quote(id(i)), key, *entry-1),
 				Mend:    "give each " + noun + " its own",
 			}
 		}
+		*entry = int32(i + 1)
 	}
 	return n, nil
 }
 
+func (n *names) find(name string) (position int32, found bool) {
+	entry := *n.entry(name)
+	return entry - 1, entry != 0
+}
+
+// entry returns where name is in the table, or where it would go.
+func (n *names) entry(name string) *int32 {
+	for i := maphash.String(n.seed, name); ; i++ {
+		entry := &n.table[i&uint64(len(n.table)-1)]
+		if *entry == 0 || n.id(int(*entry-1)) == name {
+			return entry
+		}
+	}
+}
+
 // unknown returns the error for a name that is not in the list.
-func (n names) unknown(path, name string) error {
-	known := make([]string, len(n.index))
+func (n *names) unknown(path, name string) error {
+	known := make([]string, n.count)
 	for i := range known {
 		known[i] = n.id(i)
 	}
