@@ -18,7 +18,7 @@ type Source struct {
 
 // Locate gives an *Error that has only a path the line and column of that path in a scenario's text, or of
 // as much of the path as is there. Any other error passes unchanged.
-func Locate(err error, text []byte) error { return locate(err, toUTF8(text)) }
+func Locate(err error, text []byte) error { return locate(err, ToUTF8(text)) }
 
 // Locate gives an *Error that has only a path its file and line, if just one of the scenario's sources
 // holds that part.

@@ -38,7 +38,7 @@ func decode(text []byte) (*Scenario, error) {
 	if err := AtMost("", "bytes in the file", len(text), MaxFileBytes); err != nil {
 		return nil, err
 	}
-	text = toUTF8(text)
+	text = ToUTF8(text)
 	if len(bytes.TrimSpace(text)) == 0 {
 		return nil, &Error{Problem: "the file is empty"}
 	}
@@ -52,8 +52,8 @@ func decode(text []byte) (*Scenario, error) {
 	return s, nil
 }
 
-// toUTF8 drops a byte order mark, and follows it if it says UTF-16.
-func toUTF8(text []byte) []byte {
+// ToUTF8 drops a byte order mark, and follows it if it says UTF-16.
+func ToUTF8(text []byte) []byte {
 	text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), text) // these decoders replace, and never fail
 	return text
 }

@@ -73,6 +73,10 @@ func (in *inputs) prepare(names []string) (*algo.Prepared, error) {
 	if err != nil {
 		return nil, err
 	}
+	return prepareImported(s, imported)
+}
+
+func prepareImported(s *scenario.Scenario, imported *report.Import) (*algo.Prepared, error) {
 	p, err := algo.Prepare(s)
 	if err != nil {
 		return nil, err

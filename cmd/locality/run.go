@@ -1,0 +1,52 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"localitylab/algo"
+)
+
+func init() { register(runCommand) }
+
+func runCommand(c *cli) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "run FILE...",
+		Short: "Run one scheduler on a scenario",
+		Long: "Run one scheduler on a scenario: the one asked for, else the scenario's own, else the usual one for\n" +
+			"its topology. The schedulers follow, with their options and defaults.\n" + schedulersHelp(),
+		Example: `  locality run public/examples/by-hand.json --trace
+  locality run public/examples/rack-loss.json --scheduler hadoop --option slowStart=0.05 --seed 2 --json`,
+	}
+	sim := c.simulation(cmd)
+	scheduler := cmd.Flags().StringP("scheduler", "s", "", "the scheduler's `NAME`")
+	completeSchedulers(cmd)
+	cmd.RunE = func(_ *cobra.Command, files []string) error { return runOne(sim, files, *scheduler) }
+	return cmd
+}
+
+func runOne(sim *simulation, files []string, scheduler string) error {
+	if sim.script != "" {
+		if scheduler != "" && !isScript(scheduler) {
+			return errors.New("both --script and --scheduler were given; keep one, or use compare")
+		}
+		scheduler = scriptScheduler
+	}
+	p, o, err := sim.setUp(files)
+	if err != nil {
+		return err
+	}
+	if scheduler == "" && isScript(p.Scenario.Scheduler) {
+		return errors.New("this scenario's scheduler is a script of its own, which runs only when asked; add --scheduler script")
+	}
+	o.Scheduler = scheduler
+	r, err := algo.Run(p, o)
+	if err != nil {
+		return sim.inScript(err)
+	}
+	if err := sim.cli.answer(r, func(out *page) { showRun(out, p.Scenario.Name, r) }); err != nil {
+		return err
+	}
+	return unfinished(r)
+}

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"localitylab/algo"
+	"localitylab/algo/fault"
+	"localitylab/algo/param"
+	"localitylab/algo/report"
+	"localitylab/algo/scenario"
+)
+
+// simulation holds the flags that run and compare share.
+type simulation struct {
+	*inputs
+	script      string
+	options     []string
+	trace, time bool
+}
+
+const scriptScheduler = "script"
+
+func isScript(scheduler string) bool { return fault.Match(scheduler, []string{scriptScheduler}) == 0 }
+
+func (c *cli) simulation(cmd *cobra.Command) *simulation {
+	s := &simulation{inputs: c.inputs(cmd)}
+	cmd.Flags().StringVar(&s.script, "script", "", "run the Starlark scheduler in this `FILE`")
+	cmd.Flags().StringArrayVar(&s.options, "option", nil, "a scheduler's option, as `KEY=VALUE`")
+	cmd.Flags().BoolVar(&s.trace, "trace", false, "add every attempt and transfer")
+	cmd.Flags().BoolVar(&s.time, "time", false, "add the wall time of scheduling and simulation")
+	return s
+}
+
+// setUp prepares the files, with the script if one was given, and returns the options of a run.
+func (s *simulation) setUp(files []string) (*algo.Prepared, algo.RunOptions, error) {
+	o := algo.RunOptions{Trace: s.trace, Progress: s.cli.progress()}
+	if began := time.Now(); s.time {
+		o.Now = func() float64 { return time.Since(began).Seconds() }
+	}
+	var err error
+	if o.Options, err = param.ParsePairs(s.options); err != nil {
+		return nil, o, fault.Under("--option", err)
+	}
+	loaded, imported, err := s.load(files)
+	if err == nil && s.script != "" {
+		loaded.Script, err = readScript(s.script)
+	}
+	if err != nil {
+		return nil, o, err
+	}
+	p, err := prepareImported(loaded, imported)
+	return p, o, err
+}
+
+func readScript(name string) (string, error) {
+	file, _, err := openFile(name)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = file.Close() }()
+	const longest = 1 << 20
+	text, err := io.ReadAll(io.LimitReader(file, longest+1))
+	if err != nil {
+		return "", err
+	}
+	return string(scenario.ToUTF8(text)), scenario.AtMost(name, "bytes in the script", len(text), longest)
+}
+
+// inScript names the script's file in an error that has only a line of it.
+func (s *simulation) inScript(err error) error {
+	if e, ok := errors.AsType[*scenario.Error](err); ok && s.script != "" && e.Line > 0 {
+		e.File = s.script
+	}
+	return err
+}
+
+// unfinished returns the error for the first run that could not finish, if there is one.
+func unfinished(runs ...*report.Run) error {
+	i := slices.IndexFunc(runs, func(r *report.Run) bool { return !r.Complete })
+	if i < 0 {
+		return nil
+	}
+	return noAnswer(fmt.Sprintf("the run under %s could not finish. %s", runs[i].Scheduler, runs[i].Stalled))
+}
+
+func schedulersHelp() string {
+	var help strings.Builder
+	for _, s := range algo.Schedulers() {
+		fmt.Fprintf(&help, "\n%s: %s\n%s", s.Name, s.Summary, settingsHelp(s.Options))
+	}
+	return help.String()
+}
+
+func completeSchedulers(cmd *cobra.Command) {
+	var names []string
+	for _, s := range algo.Schedulers() {
+		names = append(names, cobra.CompletionWithDesc(s.Name, s.Title))
+	}
+	_ = cmd.RegisterFlagCompletionFunc("scheduler", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp))
+}
