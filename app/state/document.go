@@ -90,6 +90,7 @@ func (s *State) apply(taken step, d *protocol.Document) {
 		return
 	}
 	s.history.push(taken, d)
+	s.peeking = false
 	s.changed(0)
 }
 

@@ -30,6 +30,7 @@ const (
 type State struct {
 	history  history
 	revision int
+	peeking  bool
 
 	run           Run
 	job           client.Job
@@ -47,14 +48,28 @@ type State struct {
 // New opens a document and runs it.
 func New(d *protocol.Document) *State {
 	s := &State{}
-	s.Open(d)
+	s.Peek(d)
 	return s
 }
 
 // Open puts another document in the place of the open one, with a history of its own. On the page's
 // State, the library saves it as a new entry, so no saved work is replaced.
 func (s *State) Open(d *protocol.Document) {
-	s.history = history{present: d}
+	s.open(d, false)
+}
+
+// Peek is Open for what can be had again, such as an example: the library saves it only once it is edited.
+func (s *State) Peek(d *protocol.Document) {
+	s.open(d, true)
+}
+
+// Peeking reports whether the document came by Peek and has not been edited since.
+func (s *State) Peeking() bool {
+	return s.peeking
+}
+
+func (s *State) open(d *protocol.Document, peeking bool) {
+	s.history, s.peeking = history{present: d}, peeking
 	s.run, s.runKey = Run{}, ""
 	s.scriptAllowed, s.largeAllowed = d.Scenario.Script == "", false
 	s.clock, s.selection = Clock{Moment: End, Speed: 1}, Selection{}

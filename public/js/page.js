@@ -8,7 +8,9 @@ let program;
 const newCore = () => new Core(() => (program ??= loadProgram(fetchFile("worker.wasm"), fetchFile("worker.js"))));
 
 /** @param {string} fragment */
-const setFragment = (fragment) => history.replaceState(null, "", location.href.split("#")[0] + (fragment && `#${fragment}`));
+function setFragment(fragment) {
+  history.replaceState(history.state, "", location.href.split("#")[0] + (fragment && `#${fragment}`));
+}
 
 const page = {
   core: newCore(),
@@ -22,11 +24,23 @@ const page = {
   asset: async (path) => new Uint8Array(await (await fetchFile(path)).arrayBuffer()),
   /** @param {string} text */
   copy: async (text) => navigator.clipboard.writeText(text),
+  /** An exception here, as some browsers throw where storage is blocked, would end the Go program. */
+  get indexedDB() {
+    try {
+      return window.indexedDB;
+    } catch {
+      return null;
+    }
+  },
+  /** Asks that the library be spared when the browser is short of room. */
+  persist: async () => navigator.storage.persist(),
   /** The open scenario while the library does not have it. @type {Blob | null} */
   unsaved: null,
   /** What the parent page sent before the interface could listen. @type {MessageEvent[]} */
   inbox: [],
 };
+
+addEventListener("beforeunload", (event) => page.unsaved && event.preventDefault());
 
 const embedded = new URLSearchParams(location.hash.slice(1)).get("embed") === "1";
 
@@ -87,6 +101,7 @@ function stopped(error) {
   const button = (textContent, onclick) => element("button", { className: "button", textContent, onclick });
 
   const { unsaved } = page;
+  page.unsaved = null;
   const ways = [button("Reload", () => location.reload())];
   if (unsaved) ways.push(button("Download the scenario", () => download("scenario.json", "application/json", unsaved)));
   if (!embedded) {

@@ -32,8 +32,13 @@ const sliceSize = 4 << 20
 
 // Reader streams the content. Only a worker may call it.
 func (b Blob) Reader() io.Reader {
+	return bufio.NewReaderSize(io.NewSectionReader(b.ReaderAt(), 0, b.Size), int(min(b.Size, sliceSize)))
+}
+
+// ReaderAt reads any part of the content. Only a worker may call it.
+func (b Blob) ReaderAt() io.ReaderAt {
 	if source, ok := b.Handle.(io.ReaderAt); ok {
-		return bufio.NewReaderSize(io.NewSectionReader(source, 0, b.Size), int(min(b.Size, sliceSize)))
+		return source
 	}
 	content, _ := b.Handle.([]byte)
 	return bytes.NewReader(content)

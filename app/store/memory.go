@@ -1,0 +1,40 @@
+package store
+
+import (
+	"maps"
+	"slices"
+	"sync"
+)
+
+type memory struct {
+	mutex   sync.Mutex
+	records map[string]Record
+}
+
+func (m *memory) list(from, to string) ([]Record, error) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	var records []Record
+	for _, key := range slices.Sorted(maps.Keys(m.records)) {
+		if from <= key && key <= to {
+			records = append(records, m.records[key])
+		}
+	}
+	return records, nil
+}
+
+func (m *memory) update(key string, decide func(string) Change) error {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if m.records == nil {
+		m.records = map[string]Record{}
+	}
+	change := decide(m.records[key].Text)
+	for _, key := range change.Delete {
+		delete(m.records, key)
+	}
+	for _, record := range change.Put {
+		m.records[record.Key] = record
+	}
+	return nil
+}
