@@ -1,6 +1,7 @@
 package state
 
 import (
+	"localitylab/algo/fault"
 	"localitylab/algo/progress"
 	"localitylab/algo/report"
 	"localitylab/app/client"
@@ -97,7 +98,7 @@ func (s *State) readiness(d *protocol.Document) Status {
 	switch {
 	case d.Scenario.Joint != nil, d.Bulk == nil && !d.Scenario.HasTopology() && !d.Scenario.HasWorkload():
 		return Idle
-	case d.Scenario.Scheduler == "script" && !s.scriptAllowed:
+	case fault.Match(d.Scenario.Scheduler, []string{"script"}) == 0 && !s.scriptAllowed:
 		return HeldScript
 	case d.Bulk != nil && max(d.Bulk.Tasks, d.Bulk.Objects) > holdAbove && !s.largeAllowed:
 		return HeldLarge

@@ -38,6 +38,13 @@ func (c *cache[V]) get(key string, create func() (V, error)) (V, error) {
 	return e.value, nil
 }
 
+func (c *cache[V]) put(key string, value V) {
+	e := c.touch(key)
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	e.value, e.made = value, true
+}
+
 func (c *cache[V]) touch(key string) *entry[V] {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()

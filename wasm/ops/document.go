@@ -53,9 +53,9 @@ func (c *Call) Prepared(d *protocol.Document) (*algo.Prepared, error) {
 	if err != nil {
 		return nil, err
 	}
-	labelled := *p
-	labelled.Scenario = d.Label(p.Scenario)
-	return &labelled, nil
+	p = p.Relabelled(d.Scenario)
+	prepared.put(d.Key(), p) // the bounds that its run works out then serve the next
+	return p, nil
 }
 
 // Document makes a scenario fit for the page, moving long lists into a Bulk.
@@ -67,9 +67,8 @@ func (c *Call) Document(s *scenario.Scenario) (*protocol.Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	lists := withLists(&scenario.Scenario{Joint: &scenario.Joint{}}, s)
-	_, err = bulks.get(bulk.ID, func() (*scenario.Scenario, error) { return lists, nil })
-	return &protocol.Document{Scenario: withLists(s, &scenario.Scenario{}), Bulk: bulk}, err
+	bulks.put(bulk.ID, withLists(&scenario.Scenario{Joint: &scenario.Joint{}}, s))
+	return &protocol.Document{Scenario: withLists(s, &scenario.Scenario{}), Bulk: bulk}, nil
 }
 
 // parse reads a scenario file. Its values are checked when it is run, so unfinished work also opens.

@@ -67,7 +67,7 @@ func (d *Document) Copy() (*scenario.Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	s = d.Label(s)
+	s = labelsOf(d.Scenario).on(s)
 	s.Options = maps.Clone(s.Options)
 	return s, nil
 }
@@ -87,11 +87,6 @@ func (d *Document) Key() string {
 // RunKey is equal for documents that give the same run.
 func (d *Document) RunKey() string {
 	return fmt.Sprintf("%s %q %q", d.Key(), d.Scenario.Scheduler, d.Scenario.Options)
-}
-
-// Label is a copy of s that has the document's name, description, scheduler and options.
-func (d *Document) Label(s *scenario.Scenario) *scenario.Scenario {
-	return labelsOf(d.Scenario).on(s)
 }
 
 func (d *Document) encode() {

@@ -1,0 +1,13 @@
+package algo
+
+import "localitylab/algo/scenario"
+
+// Relabelled is p with the name, description, scheduler and options of another scenario. Preparing does
+// not depend on those, so the model and the bounds that are known are shared.
+func (p *Prepared) Relabelled(as *scenario.Scenario) *Prepared {
+	s := *p.Scenario
+	s.Name, s.Description, s.Scheduler, s.Options = as.Name, as.Description, as.Scheduler, as.Options
+	next := &Prepared{Scenario: &s, Model: p.Model, Notes: p.Notes}
+	next.bounds.Store(p.bounds.Load())
+	return next
+}
