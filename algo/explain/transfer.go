@@ -23,9 +23,8 @@ func transfer(r *replay.Replay, x *report.Explanation, time float64) {
 func pace(r *replay.Replay, transfer int32, time float64) string {
 	t := &r.Trace.Transfers[transfer]
 	title := Title(r, report.Event{Kind: report.TransferEvent, Index: transfer})
-	moves := r.Moves(transfer)
-	if time < moves || time >= t.End {
-		time = (moves + t.End) / 2
+	if time < r.Moves(transfer) || time >= t.End {
+		time = r.Halfway(transfer)
 	}
 	b := r.Bottleneck(transfer, time)
 	switch {

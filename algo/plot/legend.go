@@ -1,6 +1,6 @@
 package plot
 
-// Key is one entry of a legend. With a Line or a Marker it stands for a line, otherwise for an area.
+// Key is one entry of a legend. It shows a line or an area in its Style, and its Marker in the stroke's colour.
 type Key struct {
 	Label  string
 	Style  Style
@@ -24,7 +24,7 @@ func (p *Picture) Legend(keys []Key, x, y, width float64) float64 {
 		}
 		if k.Line {
 			p.Line(k.Style, Point{left, middle}, Point{left + swatch, middle})
-		} else if k.Marker == NoMarker {
+		} else if k.Marker == NoMarker || k.Style.Fill != None {
 			p.Rect(Box{left, middle - 5, swatch, 10}, k.Style)
 		}
 		p.Marker(k.Marker, left+swatch/2, middle, 3, k.Style.Stroke)

@@ -26,10 +26,17 @@ func (r *Replay) Has(e Event) bool {
 
 // Start returns when an event began.
 func (r *Replay) Start(e Event) float64 {
+	start, _ := r.Span(e)
+	return start
+}
+
+// Span returns when an event began and ended.
+func (r *Replay) Span(e Event) (start, end float64) {
+	of := &r.transfers
 	if e.Kind == report.AttemptEvent {
-		return r.Trace.Attempts[e.Index].Start
+		of = &r.attempts
 	}
-	return r.Trace.Transfers[e.Index].Start
+	return of.starts[e.Index], of.ends[e.Index]
 }
 
 func (r *Replay) indexDecisions() {

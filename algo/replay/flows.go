@@ -115,6 +115,21 @@ func (r *Replay) Bottleneck(transfer int32, time float64) Bottleneck {
 	return b
 }
 
+// Limit returns the link that limited a transfer halfway through its moving, or None.
+func (r *Replay) Limit(transfer int32) model.LinkID {
+	limit, known := r.limits[transfer]
+	if !known {
+		limit = r.Bottleneck(transfer, r.Halfway(transfer)).Limit
+		r.limits[transfer] = limit
+	}
+	return limit
+}
+
+// Halfway returns the middle of the time in which a transfer moved.
+func (r *Replay) Halfway(transfer int32) float64 {
+	return (r.curves.moves[transfer] + r.transfers.ends[transfer]) / 2
+}
+
 // Moves returns when a transfer had waited out its route's latency.
 func (r *Replay) Moves(transfer int32) float64 { return r.curves.moves[transfer] }
 

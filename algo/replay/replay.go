@@ -32,13 +32,14 @@ type Replay struct {
 	curves              curves
 	carried             []float64 // by link, over the whole run
 	usage               map[model.LinkID]*Usage
+	limits              map[int32]model.LinkID
 	busiest             []model.LinkID
 	shares              shares
 }
 
 // New indexes a run. It plays the network through once, which takes about as long as the run did.
 func New(m *model.Model, t *trace.Trace, hook progress.Hook) (*Replay, error) {
-	r := &Replay{Model: m, Trace: t, capacity: m.Capacities(), usage: map[model.LinkID]*Usage{}}
+	r := &Replay{Model: m, Trace: t, capacity: m.Capacities(), usage: map[model.LinkID]*Usage{}, limits: map[int32]model.LinkID{}}
 	r.attempts = newSpans(len(t.Attempts), func(i int) (start, end float64) { return t.Attempts[i].Start, t.Attempts[i].End })
 	r.transfers = newSpans(len(t.Transfers), func(i int) (start, end float64) { return t.Transfers[i].Start, t.Transfers[i].End })
 	r.byTask = newLists(len(m.Tasks), len(t.Attempts), func(i int, add func(int)) { add(int(t.Attempts[i].Task)) })

@@ -35,6 +35,12 @@ func (r *Replay) LinkName(link model.LinkID) string {
 // Crossing returns the transfers that crossed a link, in order.
 func (r *Replay) Crossing(link model.LinkID) []int32 { return r.byLink.of(int(link)) }
 
+// Crosses reports whether a transfer crossed a link.
+func (r *Replay) Crosses(transfer int32, link model.LinkID) bool {
+	_, found := slices.BinarySearch(r.Crossing(link), transfer)
+	return found
+}
+
 // Usage is the share of a link's bandwidth that was in use: Shares[i] from Times[i] to the next time.
 type Usage struct {
 	Times, Shares []float64

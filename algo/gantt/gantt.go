@@ -1,0 +1,174 @@
+// Package gantt lays a run out as a Gantt chart, a lane for each slot, above the use of its busiest links.
+// The work depends on the size of the picture, not on that of the run.
+package gantt
+
+import (
+	"fmt"
+	"math"
+
+	"localitylab/algo/model"
+	"localitylab/algo/plot"
+	"localitylab/algo/replay"
+	"localitylab/algo/report"
+	"localitylab/algo/units"
+)
+
+// Sizes in pixels.
+const (
+	rulerHeight = 22
+	tallestLane = 26
+	stripHeight = 20
+	rightMargin = 8
+)
+
+// Chart is one window on a run.
+type Chart struct {
+	report.Timeline
+	r        *replay.Replay
+	run      *report.Run
+	width    float64
+	selected report.Event
+	x, y     plot.Scale
+	groups   float64 // the width of the column that names racks or sites
+	links    []model.LinkID
+}
+
+// New fits a window to a run.
+func New(r *replay.Replay, run *report.Run, w report.Window) *Chart {
+	c := &Chart{r: r, run: run, width: max(w.Width, 160)}
+	if r.Has(w.Selected) {
+		c.selected = w.Selected
+	}
+	c.End, c.Until, c.AllLanes = r.Trace.End, max(r.Trace.End, w.Until), float64(max(1, len(r.Lanes)))
+	if c.Until == 0 {
+		c.Until = 1
+	}
+	height := math.Round(min(max(w.Height, tallestLane), c.AllLanes*tallestLane))
+	c.FewestLanes = min(c.AllLanes, height/tallestLane)
+	c.Time, c.Lanes = c.Clamp(w.Time, w.Lanes)
+	if w.Reveal && c.selected.Kind != "" {
+		lanes := c.Lanes
+		if c.selected.Kind == report.AttemptEvent {
+			lanes = lanes.Reveal(float64(r.LaneOf(c.selected.Index)) + 0.5)
+		}
+		if start, end := r.Span(c.selected); end < c.Time.From || start > c.Time.To {
+			c.Time = c.Time.Reveal(start)
+		}
+		c.Time, c.Lanes = c.Clamp(c.Time, lanes)
+	}
+
+	left := c.gutter()
+	c.LaneArea = plot.Box{X: left, Y: rulerHeight, W: math.Floor(c.width - left - rightMargin), H: height}
+	c.x = plot.Scale{Min: c.Time.From, Max: c.Time.To, From: left, To: left + c.LaneArea.W}
+	c.y = plot.Scale{Min: c.Lanes.From, Max: c.Lanes.To, From: rulerHeight, To: rulerHeight + height}
+	c.links = c.chooseLinks()
+	c.Bottom = c.strip(len(c.links)).Y - stripGap
+	return c
+}
+
+// Picture draws the chart.
+func (c *Chart) Picture() *plot.Picture {
+	p := &plot.Picture{Width: c.width, Title: fmt.Sprintf("Gantt chart of %s: %s on %s, ending at %s",
+		c.run.Scheduler, units.Plural(len(c.r.Trace.Attempts), "attempt"), units.Plural(len(c.r.Model.Hosts), "host"),
+		units.FormatSeconds(c.End))}
+	c.drawRuler(p)
+	rows := c.rows()
+	c.drawLabels(p, rows)
+	var keys []plot.Key
+	if c.roomForBars(rows) {
+		keys = c.drawBars(p, rows)
+	} else {
+		keys = c.drawRaster(p, rows)
+	}
+	keys = append(keys, c.drawLinks(p)...)
+	if bound := c.run.LowerBound; bound > 0 && c.run.Complete {
+		style := plot.Style{Stroke: plot.Ink, Dash: plot.Dashed, Width: 1.2}
+		c.drawAcross(p, bound, style)
+		keys = append(keys, plot.Key{Label: "lower bound " + units.FormatSeconds(bound), Style: style, Line: true})
+	}
+	c.drawSelection(p)
+	p.Height = c.Bottom + 6 + p.Legend(keys, 2, c.Bottom+6, c.width-4)
+	return p
+}
+
+func (c *Chart) drawRuler(p *plot.Picture) {
+	font := plot.Font{Size: 11, Colour: plot.Muted, Anchor: plot.Middle}
+	label := func(time float64) string { return units.Exact(time) + " s" }
+	ticks := c.x.Ticks(64)
+	if len(ticks) > 1 {
+		ticks = c.x.Ticks(max(64, 16+max(font.Width(label(ticks[0])), font.Width(label(ticks[1])))))
+	}
+	for _, time := range ticks {
+		x := c.x.Pixel(time)
+		c.drawAcross(p, time, plot.Style{Stroke: plot.Grid})
+		p.Text(min(x, c.width-font.Width(label(time))/2), rulerHeight/2-1, label(time), font)
+	}
+	c.drawRule(p, c.LaneArea.X, c.LaneArea.Y, plot.Border)
+	c.drawRule(p, c.LaneArea.X, c.y.To, plot.Border)
+}
+
+// drawAcross marks a time on the lanes and the strips.
+func (c *Chart) drawAcross(p *plot.Picture, time float64, style plot.Style) {
+	if time >= c.Time.From && time <= c.Time.To*(1+1e-9) {
+		x := math.Floor(c.x.Pixel(time)) + 0.5
+		p.Line(style, plot.Point{X: x, Y: rulerHeight - 4}, plot.Point{X: x, Y: c.Bottom})
+	}
+}
+
+func (c *Chart) drawRule(p *plot.Picture, from, y float64, colour plot.Colour) {
+	y = math.Round(y) - 0.5
+	p.Line(plot.Style{Stroke: colour}, plot.Point{X: from, Y: y}, plot.Point{X: c.x.To, Y: y})
+}
+
+// box returns the part of a spell, between two heights, that is in view.
+func (c *Chart) box(from, to, top, bottom float64) plot.Box {
+	left, right := c.x.Pixel(max(from, c.Time.From)), c.x.Pixel(min(to, c.Time.To))
+	return plot.Box{X: left, Y: top, W: right - left, H: bottom - top}
+}
+
+func (c *Chart) drawSelection(p *plot.Picture) {
+	if c.selected.Kind == "" {
+		return
+	}
+	start, end := c.r.Span(c.selected)
+	outline := func(top, bottom float64) {
+		if b := c.box(start, end, top, bottom); b.W >= 0 && b.H > 0 {
+			p.Rect(plot.Box{X: b.X - 1, Y: b.Y - 0.5, W: b.W + 2, H: max(b.H+1, 4)}, plot.Style{Stroke: plot.Ink, Width: 2, Radius: 3})
+		}
+	}
+	if c.selected.Kind == report.AttemptEvent {
+		lane := c.r.LaneOf(c.selected.Index)
+		outline(c.laneY(lane), c.laneY(lane+1))
+		return
+	}
+	for i, link := range c.links {
+		if c.r.Crosses(c.selected.Index, link) {
+			outline(c.strip(i).Y, c.strip(i).Y+stripHeight)
+		}
+	}
+}
+
+// Pick returns the attempt at a point of the lanes, or the fastest transfer at a point of a link's strip.
+func (c *Chart) Pick(at plot.Point) report.Event {
+	time := c.x.Value(at.X)
+	for i, link := range c.links {
+		if c.strip(i).Contains(at.X, at.Y) {
+			return c.fastest(link, time)
+		}
+	}
+	const reach = 3 // pixels
+	var picked report.Event
+	least := math.Inf(1)
+	for _, row := range c.rows() {
+		if at.Y < row.top || at.Y >= row.bottom {
+			continue
+		}
+		for _, i := range c.r.Between(row.Attempts, c.x.Value(at.X-reach), c.x.Value(at.X+reach)) {
+			a := &c.r.Trace.Attempts[i]
+			if distance := max(0, a.Start-time, time-a.End); distance < least {
+				picked, least = report.Event{Kind: report.AttemptEvent, Index: i}, distance
+			}
+		}
+	}
+	return picked
+}

@@ -1,0 +1,83 @@
+package gantt
+
+import (
+	"math"
+
+	"localitylab/algo/plot"
+	"localitylab/algo/replay"
+	"localitylab/algo/trace"
+	"localitylab/algo/units"
+)
+
+// wasteColours is by outcome.
+var wasteColours = [...]plot.Colour{trace.Killed: plot.Ink, trace.Failed: plot.Danger, trace.Lost: plot.SeriesColour(3)}
+
+// drawRaster draws each row as a line of pixels.
+func (c *Chart) drawRaster(p *plot.Picture, rows []row) []plot.Key {
+	columns := int(c.LaneArea.W)
+	raster := &plot.Raster{Columns: columns, Rows: int(c.LaneArea.H)}
+	raster.Cells = make([]plot.Colour, columns*raster.Rows)
+	line := func(y int) []plot.Colour { return raster.Cells[y*columns : (y+1)*columns] }
+	for _, row := range rows {
+		top, bottom := int(math.Round(row.top-c.y.From)), int(math.Round(row.bottom-c.y.From))
+		if top == bottom {
+			continue
+		}
+		if bottom-top >= thinnestBar {
+			bottom-- // a gap between lanes
+		}
+		c.paintRow(line(top), row)
+		for y := top + 1; y < bottom; y++ {
+			copy(line(y), line(top))
+		}
+	}
+	p.Raster(c.LaneArea, raster)
+
+	var keys []plot.Key
+	for _, l := range c.localities() {
+		keys = append(keys, plot.Key{Label: localityLabel(l), Style: plot.Style{Fill: Colour(l)}})
+	}
+	keys = append(keys, plot.Key{Label: "fetching", Style: plot.Style{Fill: plot.Border}})
+	waste := func(o trace.Outcome) plot.Style { return plot.Style{Fill: wasteColours[o]} }
+	keys = append(keys, c.mishaps(waste, plot.Style{Fill: plot.DangerSoft})...)
+	if stride := c.stride(); stride > 1 {
+		p.Text(2, rulerHeight/2-1, "1 in "+units.FormatCount(stride), plot.Font{Size: 10, Colour: plot.Muted})
+		p.Target(plot.Box{W: c.LaneArea.X, H: rulerHeight}, "",
+			"Of every "+units.Plural(stride, "slot")+", the one that ends last is drawn. Zoom in on the hosts to see all.")
+	}
+	return keys
+}
+
+func (c *Chart) paintRow(cells []plot.Colour, row row) {
+	perSecond := float64(len(cells)) / c.Time.Span()
+	column := func(time float64) int {
+		return int(max(0, min(float64(len(cells)), (time-c.Time.From)*perSecond+0.5)))
+	}
+	paint := func(from, to int, colour plot.Colour) {
+		for x := from; x < to; x++ {
+			cells[x] = colour
+		}
+	}
+	for _, o := range c.r.Outages(row.Host) {
+		paint(column(o.At), column(o.Until), plot.DangerSoft)
+	}
+	for rest := c.r.Between(row.Attempts, c.Time.From, c.Time.To); len(rest) > 0; {
+		a := &c.r.Trace.Attempts[rest[0]]
+		rest = rest[1:]
+		start := min(column(a.Start), len(cells)-1)
+		end := max(column(a.End), start+1)
+		switch {
+		case end-start > 5 && a.End < c.Time.To:
+			end-- // a gap between attempts
+		case column(a.End) <= start:
+			rest = c.r.Between(rest, c.Time.From+(float64(end)-0.5)/perSecond, c.Time.To) // skip the others in this pixel
+		}
+		if a.Outcome != trace.Done {
+			paint(start, end, wasteColours[a.Outcome])
+			continue
+		}
+		ready := max(start, min(column(replay.FetchEnd(a)), end))
+		paint(start, ready, plot.Border)
+		paint(ready, end, Colour(a.Locality))
+	}
+}
