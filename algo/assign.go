@@ -44,8 +44,8 @@ func AsJoint(s *scenario.Scenario) (*scenario.Scenario, error) {
 }
 
 // DescribeJoint says which case holds for a joint problem, without solving it.
-func DescribeJoint(s *scenario.Scenario) (report.JointCase, error) {
-	p, _, err := jointProblem(s, AssignOptions{})
+func DescribeJoint(s *scenario.Scenario, o AssignOptions) (report.JointCase, error) {
+	p, _, err := jointProblem(s, o)
 	if err != nil {
 		return report.JointCase{}, err
 	}

@@ -1,0 +1,119 @@
+package placement
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"localitylab/algo/blackboard"
+	"localitylab/algo/report"
+	"localitylab/algo/units"
+	"localitylab/app/browser"
+	"localitylab/app/canvas"
+	"localitylab/app/client"
+	"localitylab/app/ui"
+	"localitylab/wasm/protocol"
+)
+
+// Blackboard shows the assignment of a joint problem's solver, and lets the reader step through it.
+type Blackboard struct {
+	app.Compo
+	Document *protocol.Document
+
+	solved    answer[protocol.Solution]
+	step      int    // how many steps are shown
+	stepOf    string // the key of the answer that step is about; any other is shown whole
+	exporting client.Job
+	err       error // of exporting
+}
+
+// OnMount implements app.Mounter.
+func (b *Blackboard) OnMount(ctx app.Context) { b.OnUpdate(ctx) }
+
+// OnUpdate implements app.Updater.
+func (b *Blackboard) OnUpdate(ctx app.Context) {
+	b.solved.follow(ctx, protocol.SolveJoint, b.Document, b.Document.Key()+b.Document.Scenario.Scheduler)
+}
+
+// OnDismount implements app.Dismounter.
+func (b *Blackboard) OnDismount() { b.solved.job.Cancel() }
+
+// Render implements app.Composer.
+func (b *Blackboard) Render() app.UI {
+	return app.Div().Class("stack placement-result").Aria("busy", b.solved.job.Running()).Body(
+		ui.Error(cmp.Or(b.solved.err, b.err)),
+		ui.If(b.solved.ready() && b.solved.value.Assignment.Makespan != nil, b.renderSolution),
+		b.solved.progress("Solving"),
+	)
+}
+
+func (b *Blackboard) renderSolution() app.UI {
+	a, stacks := b.solved.value.Assignment, b.solved.value.Stacks
+	steps, groups := len(a.Steps), blackboard.Groups(nil)
+	if b.stepOf != b.solved.answered {
+		b.step, b.stepOf = steps+1, b.solved.answered
+	}
+	if b.step <= steps && steps > 0 {
+		stacks, groups = blackboard.After(a, b.step)
+	}
+	return app.Div().Class("stack").Body(
+		app.Div().Class("row").Body(
+			renderFigures(a),
+			ui.Button("download", "Assignment as CSV", b.export).Class("small quiet"),
+		),
+		b.renderStepper(a),
+		&canvas.Figure{Title: stacks.Title, Chart: stacks},
+		ui.If(groups != nil, func() app.UI { return &canvas.Figure{Title: "Sorted groups", Chart: groups} }),
+	)
+}
+
+func renderFigures(a *report.Assignment) app.UI {
+	figure := func(name, value string) app.UI { return app.Div().Body(app.Dt().Text(name), app.Dd().Text(value)) }
+	return app.Dl().Class("placement-figures grow").Body(
+		figure("Makespan", units.FormatCount(*a.Makespan)),
+		figure("Lower bound", units.FormatCount(a.LowerBound)),
+		figure("Against the bound", blackboard.Standing(a)),
+		figure("Replicas", units.FormatCount(a.Replicas)),
+	)
+}
+
+// renderStepper moves through the start, each step and the result.
+func (b *Blackboard) renderStepper(a *report.Assignment) app.UI {
+	end := len(a.Steps) + 1
+	heading, text := "Result", "The lower bound: "+a.Because
+	switch {
+	case a.Steps == nil:
+		return app.P().Class("muted").Text(fmt.Sprintf("%s Problems of up to %d servers and %d blocks can be stepped through.",
+			text, blackboard.MaxColumns, blackboard.MaxBlocks))
+	case b.step == 0:
+		heading, text = "Start", "The jobs are grouped by their block, and the groups sorted by their degree."
+	case b.step < end:
+		step := a.Steps[b.step-1]
+		heading, text = fmt.Sprintf("Step %d of %d: %s", b.step, end-1, step.Rule), step.Text
+	}
+	// A button at the end of its way stays enabled, so that it keeps the focus.
+	button := func(icon, label string, to int) app.UI {
+		to = min(max(to, 0), end)
+		return ui.IconButton(icon, label, func(app.Context) { b.step = to }).Aria("disabled", to == b.step)
+	}
+	return app.Div().Class("placement-stepper").Body(
+		app.Div().Class("row").Body(
+			button("skip-back", "To the start", 0), button("step-back", "Previous step", b.step-1),
+			button("step-forward", "Next step", b.step+1), button("skip-forward", "To the result", end),
+			&ui.Slider{
+				Label: "Step", HideLabel: true, Max: float64(end), Step: 1, Value: float64(b.step), Text: heading,
+				OnInput: func(_ app.Context, step float64) { b.step = int(step) },
+			},
+		),
+		app.P().Aria("live", "polite").Body(app.Strong().Text(heading+". "), app.Text(text)),
+	)
+}
+
+func (b *Blackboard) export(ctx app.Context) {
+	client.Ask(ctx, &b.exporting, protocol.ExportAssignment, b.Document, func(csv protocol.Blob, err error) {
+		if b.err = err; err == nil {
+			browser.Download("assignment.csv", "text/csv", csv)
+		}
+	})
+}

@@ -1,0 +1,57 @@
+package placement
+
+import (
+	"fmt"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"localitylab/algo/blackboard"
+	"localitylab/algo/report"
+	"localitylab/app/canvas"
+	"localitylab/app/client"
+	"localitylab/app/ui"
+	"localitylab/wasm/protocol"
+)
+
+// Experiment repeats the paper's experiment at a click, and plots it.
+type Experiment struct {
+	app.Compo
+
+	job    client.Job
+	result *report.JointExperiment
+	err    error
+}
+
+// OnDismount implements app.Dismounter.
+func (e *Experiment) OnDismount() { e.job.Cancel() }
+
+// Render implements app.Composer.
+func (e *Experiment) Render() app.UI {
+	run := func(degrees string) func(app.Context) {
+		return func(ctx app.Context) {
+			request := protocol.JointExperimentRequest{Degrees: degrees, Seed: 1}
+			client.Ask(ctx, &e.job, protocol.JointExperiment, request, func(r *report.JointExperiment, err error) { e.result, e.err = r, err })
+		}
+	}
+	return app.Div().Class("stack").Body(
+		app.P().Text("Data sets of 10 GB, 100 GB and 1 TB are 160, 1,600 and 16,000 blocks of 64 MB, each read by up to 2,000 jobs. "+
+			"For each, the servers run from K ÷ 32 to K ÷ 2, with the fewest slots that hold every block."),
+		app.Div().Class("row").Body(
+			ui.Button("play", "Run the paper's experiment", run("even")).Class("primary"),
+			ui.Button("", "Run it with Zipf degrees", run("zipf")),
+		),
+		ui.If(e.job.Running(), func() app.UI { return ui.Progress("Solving", e.job.Step(), func(app.Context) { e.job.Cancel() }) }),
+		ui.Error(e.err),
+		ui.If(e.result != nil, e.renderResult),
+	)
+}
+
+func (e *Experiment) renderResult() app.UI {
+	chart := blackboard.Experiment(*e.result)
+	return app.Div().Class("stack").Body(
+		&canvas.Figure{Title: fmt.Sprintf("The solvers on %s degrees, seed %d", chart.Degrees, chart.Seed), Chart: chart},
+		app.Div().Class("row").Body(
+			ui.Button("download", "Results as CSV", func(app.Context) { ui.Download("placement-experiment.csv", "text/csv", []byte(chart.CSV())) }),
+		),
+	)
+}

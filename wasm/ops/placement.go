@@ -1,0 +1,110 @@
+package ops
+
+import (
+	"localitylab/algo"
+	"localitylab/algo/blackboard"
+	"localitylab/algo/report"
+	"localitylab/algo/scenario"
+	"localitylab/wasm/protocol"
+)
+
+func init() {
+	handle(protocol.JointLists, func(*Call, protocol.None) (protocol.JointCatalogue, error) {
+		return protocol.JointCatalogue{Solvers: algo.Solvers(), Recipes: algo.DegreeRecipes(), Cluster: algo.PreloadSpecs()}, nil
+	})
+	handle(protocol.DescribeJoint, onScenario(func(_ *Call, s *scenario.Scenario) (report.JointCase, error) {
+		return algo.DescribeJoint(s, algo.AssignOptions{})
+	}))
+	handle(protocol.SolveJoint, onScenario(solveJoint))
+	handle(protocol.CompareSolvers, onScenario(compareSolvers))
+	handle(protocol.ExportAssignment, onScenario(exportAssignment))
+	handle(protocol.AsJoint, onScenario(asJoint))
+	handle(protocol.ParseDegrees, func(c *Call, text protocol.Bytes) (*protocol.Document, error) {
+		return c.degreesDocument(algo.ParseDegrees(string(text)))
+	})
+	handle(protocol.ListDegrees, onScenario(func(c *Call, s *scenario.Scenario) (*protocol.Document, error) {
+		return c.degreesDocument(algo.ListDegrees(s))
+	}))
+	handle(protocol.Preload, onScenario(func(c *Call, s *scenario.Scenario) (*report.Preloading, error) {
+		return algo.Preload(s, algo.AssignOptions{Progress: c.Progress}, nil)
+	}))
+	handle(protocol.PreloadScenario, preloadScenario)
+	handle(protocol.JointExperiment, func(c *Call, q protocol.JointExperimentRequest) (*report.JointExperiment, error) {
+		return algo.JointExperiment(q.Degrees, q.Seed, c.Progress)
+	})
+}
+
+// onScenario answers a request that is a document with a function of its whole scenario.
+func onScenario[Answer any](answer func(*Call, *scenario.Scenario) (Answer, error)) func(*Call, *protocol.Document) (Answer, error) {
+	return func(c *Call, d *protocol.Document) (none Answer, _ error) {
+		s, err := c.Scenario(d)
+		if err != nil {
+			return none, err
+		}
+		return answer(c, s)
+	}
+}
+
+func solveJoint(c *Call, s *scenario.Scenario) (protocol.Solution, error) {
+	described, err := algo.DescribeJoint(s, algo.AssignOptions{})
+	if err != nil {
+		return protocol.Solution{}, err
+	}
+	a, err := algo.Assign(s, algo.AssignOptions{Steps: blackboard.Fits(described.Problem), Progress: c.Progress})
+	if err != nil {
+		return protocol.Solution{}, err
+	}
+	return solutionOf(a), nil
+}
+
+func compareSolvers(c *Call, s *scenario.Scenario) ([]protocol.Solution, error) {
+	all, err := algo.AssignAll(s, algo.AssignOptions{Progress: c.Progress})
+	solutions := make([]protocol.Solution, len(all))
+	for i, a := range all {
+		solutions[i] = solutionOf(a)
+	}
+	return solutions, err
+}
+
+func solutionOf(a *report.Assignment) protocol.Solution {
+	stacks := blackboard.NewStacks(a)
+	if a.Steps == nil {
+		a.Servers = nil
+	}
+	return protocol.Solution{Assignment: a, Stacks: stacks}
+}
+
+func exportAssignment(c *Call, s *scenario.Scenario) (protocol.Blob, error) {
+	a, err := algo.Assign(s, algo.AssignOptions{Progress: c.Progress})
+	if err != nil {
+		return protocol.Blob{}, err
+	}
+	return protocol.NewBlob([]byte(blackboard.AssignmentCSV(a))), nil
+}
+
+func asJoint(c *Call, s *scenario.Scenario) (*protocol.Document, error) {
+	problem, err := algo.AsJoint(s)
+	if err != nil {
+		return nil, err
+	}
+	return c.Document(problem)
+}
+
+func (c *Call) degreesDocument(degrees []int64, err error) (*protocol.Document, error) {
+	if err != nil {
+		return nil, err
+	}
+	return c.Document(&scenario.Scenario{Version: scenario.Version, Joint: &scenario.Joint{Servers: 1, Slots: 1, Degrees: degrees}})
+}
+
+func preloadScenario(c *Call, q protocol.PreloadSide) (*protocol.Document, error) {
+	s, err := c.Scenario(q.Document)
+	if err != nil {
+		return nil, err
+	}
+	_, sides, err := algo.PreloadScenarios(s, algo.AssignOptions{Progress: c.Progress}, nil)
+	if err != nil {
+		return nil, err
+	}
+	return c.Document(sides[q.Run])
+}
