@@ -1,0 +1,258 @@
+package simtest
+
+import (
+	"math"
+	"slices"
+
+	"pgregory.net/rapid"
+
+	"localitylab/algo/model"
+	"localitylab/algo/report"
+	"localitylab/algo/trace"
+)
+
+// Audit fails the test if a trace breaks one of the engine's rules, or the metrics disagree with it.
+func Audit(t rapid.TB, m *model.Model, run *trace.Trace, metrics report.Metrics) {
+	t.Helper()
+	a := audit{t, m, run}
+	a.attempts(metrics)
+	a.slots()
+	a.network(metrics)
+	a.sources()
+	a.storage()
+	for i, attempt := range run.Attempts {
+		if attempt.Ready == trace.Never {
+			continue
+		}
+		if m.Tasks[attempt.Task].Reduce {
+			a.shuffle(int32(i))
+		} else {
+			a.inputs(int32(i))
+		}
+	}
+}
+
+type audit struct {
+	t rapid.TB
+	*model.Model
+	*trace.Trace
+}
+
+// Down reports whether a node is down at some moment from start up to, but not at, end.
+func Down(m *model.Model, n model.NodeID, start, end float64) bool {
+	return slices.ContainsFunc(m.Failures, func(f model.Failure) bool {
+		return m.Within(n, f.Node) && max(f.At, start) < min(f.Until, end)
+	})
+}
+
+func (a audit) attempts(metrics report.Metrics) {
+	wins, last, held := make([]int, len(a.Tasks)), 0.0, 0.0
+	var won [model.NoInput + 1]int
+	for _, x := range a.Attempts {
+		task, host := a.Tasks[x.Task], a.Nodes[x.Host]
+		if x.Start < a.Jobs[task.Job].Arrival || x.End < x.Start || x.Ready != trace.Never && (x.Ready < x.Start || x.Ready > x.End) {
+			a.t.Fatalf("the times of %+v are out of order", x)
+		}
+		if Down(a.Model, x.Host, x.Start, x.End) {
+			a.t.Fatalf("%+v ran on a host that was down", x)
+		}
+		held += x.End - x.Start
+		if x.Outcome != trace.Done && x.Outcome != trace.Lost {
+			continue
+		}
+		quickest := x.Ready + task.Work/host.Speed
+		if a.Load.Period == 0 && !Close(x.End, quickest) {
+			a.t.Fatalf("%+v should have ended at %v", x, quickest)
+		}
+		if a.Load.Period > 0 && (x.End < quickest-1e-9 || x.End > x.Ready+task.Work/host.Speed/a.Load.Min+1e-9) {
+			a.t.Fatalf("%+v ran at a speed that the load does not allow", x)
+		}
+		if x.Outcome == trace.Done {
+			wins[x.Task]++
+			won[x.Locality]++
+			last = max(last, x.End)
+		}
+	}
+	for i, n := range wins {
+		if want := 1; n != want && (n > 1 || !slices.Contains(metrics.Unfinished, a.Tasks[i].Name)) {
+			a.t.Fatalf("%s was done %d times", a.Tasks[i].Name, n)
+		}
+	}
+	if len(metrics.Unfinished) == 0 && last != a.End {
+		a.t.Fatalf("the makespan is %v, but the last task ended at %v", a.End, last)
+	}
+	if want := (report.Locality{Node: won[0], Rack: won[1], Site: won[2], Remote: won[3]}); metrics.Locality != want {
+		a.t.Fatalf("locality is %+v, but the trace gives %+v", metrics.Locality, want)
+	}
+	slots := 0.0
+	for _, h := range a.Hosts {
+		slots += float64(a.Nodes[h].Slots)
+	}
+	if !Close(metrics.Utilisation*slots*a.End, held) {
+		a.t.Fatalf("utilisation is %v, but attempts held %v slot seconds of %v", metrics.Utilisation, held, slots*a.End)
+	}
+}
+
+func (a audit) slots() {
+	type slot struct {
+		host   model.NodeID
+		number int32
+	}
+	freeAt := map[slot]float64{}
+	for _, x := range a.Attempts {
+		s := slot{x.Host, x.Slot}
+		if x.Slot >= a.Nodes[x.Host].Slots || x.Start < freeAt[s] {
+			a.t.Fatalf("%+v took a slot that was not free", x)
+		}
+		freeAt[s] = x.End
+	}
+}
+
+// network checks that each transfer carried what max-min fair rates give it, which also keeps every link
+// within its capacity.
+func (a audit) network(metrics report.Metrics) {
+	routes, begins := make([][]model.LinkID, len(a.Transfers)), make([]float64, len(a.Transfers))
+	var times []float64
+	for i, x := range a.Transfers {
+		route, latency := a.Route(nil, x.From, x.To)
+		routes[i], begins[i] = route, x.Start+latency
+		times = append(times, begins[i], x.End)
+	}
+	slices.Sort(times)
+	times = slices.Compact(times)
+
+	carried := make([]float64, len(a.Transfers))
+	for k := 1; k < len(times); k++ {
+		var active []int
+		var activeRoutes [][]model.LinkID
+		for i, x := range a.Transfers {
+			if len(routes[i]) > 0 && begins[i] <= times[k-1] && x.End >= times[k] {
+				active, activeRoutes = append(active, i), append(activeRoutes, routes[i])
+			}
+		}
+		for j, rate := range FairRates(a.Capacities(), activeRoutes) {
+			carried[active[j]] += rate * (times[k] - times[k-1])
+		}
+	}
+
+	moved := 0.0
+	for i, x := range a.Transfers {
+		if x.Outcome == trace.Done && (x.Carried != x.Size || x.End < begins[i]-1e-9) {
+			a.t.Fatalf("%+v ended early", x)
+		}
+		if len(routes[i]) > 0 && math.Abs(carried[i]-x.Carried) > 1e-3 {
+			a.t.Fatalf("fair sharing gives %v bytes to %+v", carried[i], x)
+		}
+		if Down(a.Model, x.From, x.Start, x.End) || Down(a.Model, x.To, x.Start, x.End) {
+			a.t.Fatalf("%+v had an end that was down", x)
+		}
+		if x.From != x.To {
+			moved += x.Carried
+		}
+	}
+	if !Close(moved, metrics.BytesMoved) {
+		a.t.Fatalf("%v bytes were moved, but the trace gives %v", metrics.BytesMoved, moved)
+	}
+}
+
+// Holds reports whether a node had a complete copy of an object at some moment from start to end.
+func Holds(m *model.Model, run *trace.Trace, n model.NodeID, o model.ObjectID, start, end float64) bool {
+	return slices.Contains(m.Objects[o].At, n) || slices.ContainsFunc(run.Copies, func(c trace.Copy) bool {
+		return c.Object == o && c.At == n && c.Since <= end && c.Until >= start
+	})
+}
+
+func (a audit) sources() {
+	for _, x := range a.Transfers {
+		if x.Object == model.None {
+			continue
+		}
+		if !Holds(a.Model, a.Trace, x.From, x.Object, x.Start, x.Start) || !Holds(a.Model, a.Trace, x.From, x.Object, x.End, x.End) {
+			a.t.Fatalf("the source of %+v had no copy", x)
+		}
+	}
+	for _, c := range a.Copies {
+		if !slices.ContainsFunc(a.Transfers, func(x trace.Transfer) bool {
+			return x.Object == c.Object && x.To == c.At && x.End == c.Since && x.Outcome == trace.Done
+		}) {
+			a.t.Fatalf("no transfer brought %+v", c)
+		}
+	}
+}
+
+func (a audit) storage() {
+	for _, c := range a.Copies {
+		used := 0.0
+		for _, o := range a.Objects {
+			if slices.Contains(o.At, c.At) {
+				used += float64(o.Size) / float64(o.Needs)
+			}
+		}
+		for _, other := range a.Copies {
+			if other.At == c.At && other.Since <= c.Since && c.Since < other.Until {
+				used += float64(a.Objects[other.Object].Size)
+			}
+		}
+		if used > a.Nodes[c.At].Storage {
+			a.t.Fatalf("%+v overfills its node", c)
+		}
+	}
+}
+
+// inputs checks that an attempt read each input, or had it within instant reach, before it computed.
+func (a audit) inputs(i int32) {
+	x := a.Attempts[i]
+	for _, o := range a.Tasks[x.Task].Inputs {
+		had := slices.ContainsFunc(a.Transfers, func(y trace.Transfer) bool {
+			return y.Attempt == i && y.Object == o && y.To == x.Host && y.Outcome == trace.Done && y.End <= x.Ready
+		})
+		for n := range model.NodeID(len(a.Nodes)) {
+			had = had || a.instant(n, x.Host) && Holds(a.Model, a.Trace, n, o, x.Start, x.Ready)
+		}
+		if !had {
+			a.t.Fatalf("%+v computed without %s", x, a.Objects[o].Name)
+		}
+	}
+}
+
+func (a audit) instant(from, to model.NodeID) bool {
+	route, latency := a.Route(nil, from, to)
+	return len(route) == 0 && latency == 0
+}
+
+// shuffle checks that a reduce waited for every map, and received its share of each one's output once.
+func (a audit) shuffle(i int32) {
+	x := a.Attempts[i]
+	job := a.Jobs[a.Tasks[x.Task].Job]
+	var share, unrecorded, received float64
+	for _, t := range job.Maps {
+		finished, atHand := false, false
+		for _, y := range a.Attempts {
+			if y.Task == t && (y.Outcome == trace.Done || y.Outcome == trace.Lost) && y.End <= x.Ready {
+				finished, atHand = true, atHand || a.instant(y.Host, x.Host)
+			}
+		}
+		if !finished {
+			a.t.Fatalf("%+v computed before %s was done", x, a.Tasks[t].Name)
+		}
+		part := float64(a.Tasks[t].Output) / float64(len(job.Reduces))
+		if share += part; atHand {
+			unrecorded += part
+		}
+	}
+	lastFrom := map[model.NodeID]float64{}
+	for _, y := range a.Transfers {
+		if y.Attempt != i {
+			continue
+		}
+		if y.Start < lastFrom[y.From] || y.End > x.Ready {
+			a.t.Fatalf("%+v overlaps another transfer from its host, or the reduce's computing", y)
+		}
+		if lastFrom[y.From] = y.End; y.Outcome == trace.Done {
+			received += y.Size
+		}
+	}
+	if received > share+1e-3 || received < share-unrecorded-1e-3 {
+		a.t.Fatalf("%+v received %v bytes of a share of %v, %v of which were at hand", x, received, share, unrecorded)
+	}
+}
