@@ -1,6 +1,8 @@
 package algo
 
 import (
+	"slices"
+
 	"localitylab/algo/formats"
 	"localitylab/algo/report"
 	"localitylab/algo/scenario"
@@ -17,4 +19,33 @@ type (
 // was read, assumed and left out. A fault in a file is a *scenario.Error.
 func Load(files []File, o LoadOptions) (*scenario.Scenario, *report.Import, error) {
 	return formats.Read(files, o)
+}
+
+// PrepareImported is Prepare for what Load returned: the notes begin with the import's caveats.
+func PrepareImported(s *scenario.Scenario, imported *report.Import) (*Prepared, error) {
+	p, err := Prepare(s)
+	if err == nil {
+		p.Notes = slices.Clip(append(Caveats(imported), p.Notes...))
+	}
+	return p, err
+}
+
+// InspectImported is the same for Inspect.
+func InspectImported(s *scenario.Scenario, imported *report.Import) (*report.Inspection, error) {
+	r, err := Inspect(s)
+	if err == nil {
+		r.Notes = append(Caveats(imported), r.Notes...)
+	}
+	return r, err
+}
+
+// Caveats returns the notes of an import that bear on a result: all but those that say what was read.
+func Caveats(imported *report.Import) []string {
+	notes := []string{}
+	for _, note := range imported.Notes {
+		if note.Kind != report.NoteRead {
+			notes = append(notes, note.Text)
+		}
+	}
+	return notes
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -73,27 +72,7 @@ func (in *inputs) prepare(names []string) (*algo.Prepared, error) {
 	if err != nil {
 		return nil, err
 	}
-	return prepareImported(s, imported)
-}
-
-func prepareImported(s *scenario.Scenario, imported *report.Import) (*algo.Prepared, error) {
-	p, err := algo.Prepare(s)
-	if err != nil {
-		return nil, err
-	}
-	p.Notes = slices.Clip(append(caveats(imported), p.Notes...))
-	return p, nil
-}
-
-// caveats returns the notes of an import that bear on a result: all but those that say what was read.
-func caveats(imported *report.Import) []string {
-	notes := []string{}
-	for _, note := range imported.Notes {
-		if note.Kind != report.NoteRead {
-			notes = append(notes, note.Text)
-		}
-	}
-	return notes
+	return algo.PrepareImported(s, imported)
 }
 
 func openFile(name string) (*os.File, int64, error) {

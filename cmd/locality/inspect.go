@@ -24,11 +24,10 @@ func inspectCommand(c *cli) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		r, err := algo.Inspect(s)
+		r, err := algo.InspectImported(s, imported)
 		if err != nil {
 			return err
 		}
-		r.Notes = append(caveats(imported), r.Notes...)
 		return c.answer(r, func(p *page) { showInspection(p, r) })
 	}
 	return cmd

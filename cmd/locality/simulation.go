@@ -55,7 +55,7 @@ func (s *simulation) setUp(files []string) (*algo.Prepared, algo.RunOptions, err
 	if err != nil {
 		return nil, o, err
 	}
-	p, err := prepareImported(loaded, imported)
+	p, err := algo.PrepareImported(loaded, imported)
 	return p, o, err
 }
 
