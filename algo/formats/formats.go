@@ -27,6 +27,8 @@ type File struct {
 // Options steer an import. Specs describes the settings.
 type Options struct {
 	Settings param.Settings
+	// Base is a scenario to combine the files with, as if it were the first of them. It is not changed.
+	Base     *scenario.Scenario
 	Progress progress.Hook
 }
 
@@ -76,15 +78,19 @@ func Read(files []File, o Options) (*scenario.Scenario, *report.Import, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	if len(files) == 0 {
+	if len(files) == 0 && o.Base == nil {
 		return nil, nil, refuse(0, "", "there is no file to read")
 	}
-	parts := make([]*part, len(files))
-	for i, file := range files {
-		parts[i] = &part{notes: notes{file: file.Name}, settings: settings}
-		if err := readFile(file, parts[i], o.Progress); err != nil {
+	var parts []*part
+	if o.Base != nil {
+		parts = append(parts, &part{notes: notes{file: o.Base.Name}, format: ownFormat().Format, scenario: cloneLists(o.Base)})
+	}
+	for _, file := range files {
+		p := &part{notes: notes{file: file.Name}, settings: settings}
+		if err := readFile(file, p, o.Progress); err != nil {
 			return nil, nil, inFile(file.Name, err)
 		}
+		parts = append(parts, p)
 	}
 	var general notes
 	s, err := combine(parts, settings, &general)
@@ -158,25 +164,4 @@ func newReport(parts []*part, general *notes) *report.Import {
 	}
 	r.Notes = append(r.Notes, general.list...)
 	return r
-}
-
-func ownFormat() importer {
-	return importer{
-		Format: report.Format{Name: Own, Title: "Locality Lab scenario", Source: "locality generate, or Download in the page"},
-		limit:  scenario.MaxFileBytes,
-		// Blank text and stray JSON come here too: the scenario reader says what is wrong with them.
-		recognises: func(h *head) bool {
-			return len(h.text) == 0 || h.text[0] == '{' || h.text[0] == '[' || bytes.Contains(h.text, []byte(`"version"`))
-		},
-		read: func(src *source, p *part) error {
-			text, err := io.ReadAll(wholeText{src})
-			if err != nil {
-				return err
-			}
-			if p.scenario, err = scenario.Parse(text); err == nil {
-				p.scenario.Sources = []scenario.Source{{File: p.file, Text: text}}
-			}
-			return err
-		},
-	}
 }

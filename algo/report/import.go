@@ -1,5 +1,11 @@
 package report
 
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
 // Import says what was made of some files.
 type Import struct {
 	Files []ImportedFile `json:"files"`
@@ -56,4 +62,50 @@ type Format struct {
 type Template struct {
 	Name string `json:"name"`
 	CSV  string `json:"csv"`
+}
+
+// ImportSection is the notes of one kind.
+type ImportSection struct {
+	Kind  NoteKind
+	Title string
+	Notes []ImportNote
+}
+
+// Sections sorts the notes by kind, warnings first. Kinds without a note are left out.
+func (r *Import) Sections() []ImportSection {
+	sections := []ImportSection{
+		{Kind: NoteWarning, Title: "Warnings"}, {Kind: NoteRead, Title: "Read"},
+		{Kind: NoteAssumed, Title: "Assumed"}, {Kind: NoteLeftOut, Title: "Left out"},
+	}
+	for i := range sections {
+		for _, note := range r.Notes {
+			if note.Kind == sections[i].Kind {
+				sections[i].Notes = append(sections[i].Notes, note)
+			}
+		}
+	}
+	return slices.DeleteFunc(sections, func(s ImportSection) bool { return len(s.Notes) == 0 })
+}
+
+// Warnings returns the text of each warning.
+func (r *Import) Warnings() []string {
+	var texts []string
+	for _, note := range r.Notes {
+		if note.Kind == NoteWarning {
+			texts = append(texts, note.Text)
+		}
+	}
+	return texts
+}
+
+// Place says where a note applies: its file if there are several, and its line if it has one.
+func (r *Import) Place(note ImportNote) string {
+	var parts []string
+	if len(r.Files) > 1 && note.File != "" {
+		parts = append(parts, note.File)
+	}
+	if note.Line > 0 {
+		parts = append(parts, "line "+strconv.Itoa(note.Line))
+	}
+	return strings.Join(parts, ", ")
 }

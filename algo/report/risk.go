@@ -1,6 +1,23 @@
 package report
 
-import "localitylab/algo/units"
+// RiskQuestion is what a Risk answers.
+type RiskQuestion struct {
+	// Lose names sites, racks and hosts that are lost together.
+	Lose []string `json:"lose"`
+	// Rank is "rack", "site" or "host". Empty is the first of those that the topology has.
+	Rank string `json:"rank"`
+	// Depth adds up directories at that many levels from the root; 0 keeps each apart.
+	Depth int `json:"depth"`
+	// Replication is another factor to try; 0 for none.
+	Replication int `json:"replication"`
+	// Free is the chance that a host has a free slot; 0 for DefaultFree.
+	Free float64 `json:"free"`
+	// Most cuts each list to its first so many; 0 keeps all.
+	Most int `json:"most"`
+}
+
+// DefaultFree is a busy cluster's.
+const DefaultFree = 0.25
 
 // Risk is what losing some nodes would cost, counted from where the copies are. Sizes are bytes.
 // An object that is not a block of a file counts as a file of its own.
@@ -19,6 +36,10 @@ type Risk struct {
 	// Ranked is "rack", "site" or "host", and Ranking the loss of each such node alone, worst first.
 	Ranked  string     `json:"ranked"`
 	Ranking []NodeLoss `json:"ranking"`
+	Levels  []string   `json:"levels"` // that could be ranked
+	// RankedCount and DirectoryCount are the lengths of two lists before they were cut.
+	RankedCount    int `json:"rankedCount"`
+	DirectoryCount int `json:"directoryCount"`
 
 	Directories []DirectoryLoss `json:"directories"` // by bytes lost, as are the next two
 	LostFiles   []FileLoss      `json:"lostFiles"`
@@ -86,9 +107,9 @@ type ObjectRisk struct {
 type Replication struct {
 	Factor int `json:"factor"`
 	// Free is the chance that a host has a free slot, on which the chances of locality rest.
-	Free   float64   `json:"free"`
-	Before Layout `json:"before"`
-	After  Layout `json:"after"`
+	Free   float64 `json:"free"`
+	Before Layout  `json:"before"`
+	After  Layout  `json:"after"`
 	// BytesToCopy are written, and BytesFreed deleted, to get from one to the other.
 	BytesToCopy float64 `json:"bytesToCopy"`
 	BytesFreed  float64 `json:"bytesFreed"`
@@ -117,25 +138,4 @@ func (o ObjectRisk) State() string {
 		return "lost"
 	}
 	return "single"
-}
-
-// Comparison lays out the figures before and after a change of replication, as rows of a name and
-// two values, for a terminal and for the page alike.
-func (r *Risk) Comparison() [][]string {
-	var rows [][]string
-	row := func(name string, figure func(Layout) string) {
-		rows = append(rows, []string{name, figure(r.Replication.Before), figure(r.Replication.After)})
-	}
-	row("Storage", func(p Layout) string { return units.FormatBytes(p.Stored) })
-	row("Objects on a single rack", func(p Layout) string { return units.FormatCount(p.SingleRack) })
-	row("Lost with the worst "+r.Ranked, func(p Layout) string { return units.FormatCount(p.Worst.Lost) })
-	row("Left with one copy by it", func(p Layout) string { return units.FormatCount(p.Worst.Single) })
-	if len(r.Lose) > 0 {
-		row("Lost with the chosen nodes", func(p Layout) string { return units.FormatCount(p.Loss.Lost) })
-		row("Left with one copy by them", func(p Layout) string { return units.FormatCount(p.Loss.Single) })
-	}
-	row("Chance of a node-local map", func(p Layout) string { return units.FormatPercent(p.Locality.Node) })
-	row("Chance of a rack-local map", func(p Layout) string { return units.FormatPercent(p.Locality.Rack) })
-	row("Chance of neither", func(p Layout) string { return units.FormatPercent(p.Locality.Further) })
-	return rows
 }

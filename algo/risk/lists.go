@@ -76,7 +76,4 @@ func (a *assessment) listFiles(r *report.Risk) {
 	slices.SortFunc(r.LostFiles, func(a, b report.FileLoss) int {
 		return cmp.Or(cmp.Compare(b.BytesLost, a.BytesLost), cmp.Compare(a.File, b.File))
 	})
-	if a.Most > 0 {
-		r.Directories, r.LostFiles = r.Directories[:min(a.Most, len(r.Directories))], r.LostFiles[:min(a.Most, len(r.LostFiles))]
-	}
 }

@@ -88,7 +88,7 @@ func (a *assessment) compare(r *report.Risk) error {
 	if err != nil {
 		return err
 	}
-	c := &report.Replication{Factor: a.Replication, Free: cmp.Or(a.Free, DefaultFree)}
+	c := &report.Replication{Factor: a.Replication, Free: cmp.Or(a.Free, report.DefaultFree)}
 	c.Before, c.After = a.sumUp(r.Ranking, c.Free), after.sumUp(ranking, c.Free)
 	for i := range a.objects {
 		more := len(after.objects[i].At) - len(a.objects[i].At)

@@ -3,6 +3,7 @@
 package risk
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -14,26 +15,11 @@ import (
 	"localitylab/algo/report"
 )
 
-// Options choose the question.
+// Options are a question, and a way to follow the work.
 type Options struct {
-	// Lose names sites, racks and hosts that are lost together.
-	Lose []string `json:"lose"`
-	// Rank is "rack", "site" or "host". Empty is the first of those that the topology has.
-	Rank string `json:"rank"`
-	// Depth adds up directories at that many levels from the root; 0 keeps each apart.
-	Depth int `json:"depth"`
-	// Replication is another factor to try; 0 for none.
-	Replication int `json:"replication"`
-	// Free is the chance that a host has a free slot; 0 for DefaultFree.
-	Free float64 `json:"free"`
-	// Most cuts each list of files, directories and objects to its first so many; 0 keeps all.
-	Most int `json:"most"`
-
+	report.RiskQuestion
 	Progress progress.Hook `json:"-"`
 }
-
-// DefaultFree is a busy cluster's.
-const DefaultFree = 0.25
 
 // MaxReplication is the largest factor that can be tried.
 const MaxReplication = 32
@@ -67,7 +53,7 @@ func Assess(m *model.Model, o Options) (*report.Risk, error) {
 	a := &assessment{Topology: &m.Topology, Options: o, objects: m.Objects}
 	r := &report.Risk{Seed: m.Seed, Objects: len(m.Objects), Notes: []string{}}
 	var err error
-	if a.level, err = chooseLevel(a.Topology, o.Rank); err != nil {
+	if a.level, r.Levels, err = chooseLevel(a.Topology, o.Rank); err != nil {
 		return nil, err
 	}
 	if r.Lose, err = a.markDown(); err != nil {
@@ -87,13 +73,22 @@ func Assess(m *model.Model, o Options) (*report.Risk, error) {
 	}
 	r.Loss = a.loss()
 	a.list(r)
-	if a.level != model.Rack && len(m.Racks) == 0 && o.Rank == "" {
+	if len(m.Racks) == 0 && o.Rank == "" {
 		r.Notes = append(r.Notes, "The topology has no racks, so "+r.Ranked+"s are ranked.")
 	}
 	if o.Replication > 0 {
 		err = a.compare(r)
 	}
+	r.RankedCount, r.DirectoryCount = len(r.Ranking), len(r.Directories)
+	r.Ranking, r.Directories, r.LostFiles = first(r.Ranking, o.Most), first(r.Directories, o.Most), first(r.LostFiles, o.Most)
 	return r, err
+}
+
+func first[T any](list []T, most int) []T {
+	if most > 0 && most < len(list) {
+		return list[:most]
+	}
+	return list
 }
 
 // assessment is one question about one placement.
@@ -112,21 +107,23 @@ func spare(o *model.Object) int { return len(o.At) - int(o.Needs) }
 // pieceSize is what one holder stores of an object.
 func pieceSize(o *model.Object) float64 { return float64(o.Size) / float64(o.Needs) }
 
-func chooseLevel(t *model.Topology, rank string) (model.Kind, error) {
-	levels := []model.Kind{model.Rack, model.Site, model.Host}
-	names := []string{"rack", "site", "host"}
-	if rank == "" {
-		first := slices.IndexFunc(levels, func(level model.Kind) bool { return len(nodesOf(t, level)) > 0 })
-		return levels[max(first, 0)], nil
+// chooseLevel returns the level to rank, and the names of all that the topology has.
+func chooseLevel(t *model.Topology, rank string) (model.Kind, []string, error) {
+	var levels []model.Kind
+	var names []string
+	for _, level := range []model.Kind{model.Rack, model.Site, model.Host} {
+		if len(nodesOf(t, level)) > 0 {
+			levels, names = append(levels, level), append(names, level.String())
+		}
 	}
-	i := fault.Match(strings.TrimSuffix(rank, "s"), names)
-	switch {
-	case i < 0:
-		return 0, &fault.Error{Path: "rank", Problem: "unknown level " + fault.Quote(rank), Mend: fault.DidYouMean(rank, names)}
-	case len(nodesOf(t, levels[i])) == 0:
-		return 0, &fault.Error{Path: "rank", Problem: "the topology has no " + names[i] + "s"}
+	if len(levels) == 0 {
+		return 0, nil, &fault.Error{Problem: "the topology has no nodes"}
 	}
-	return levels[i], nil
+	i := fault.Match(strings.TrimSuffix(cmp.Or(rank, names[0]), "s"), names)
+	if i < 0 {
+		return 0, nil, &fault.Error{Path: "rank", Problem: "the topology has no level " + fault.Quote(rank), Mend: fault.DidYouMean(rank, names)}
+	}
+	return levels[i], names, nil
 }
 
 func nodesOf(t *model.Topology, level model.Kind) []model.NodeID {

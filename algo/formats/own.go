@@ -1,0 +1,45 @@
+package formats
+
+import (
+	"bytes"
+	"io"
+	"slices"
+
+	"localitylab/algo/report"
+	"localitylab/algo/scenario"
+)
+
+func ownFormat() importer {
+	return importer{
+		Format: report.Format{Name: Own, Title: "Locality Lab scenario", Source: "locality generate, or Download in the page"},
+		limit:  scenario.MaxFileBytes,
+		// Blank text and stray JSON come here too: the scenario reader says what is wrong with them.
+		recognises: func(h *head) bool {
+			return len(h.text) == 0 || h.text[0] == '{' || h.text[0] == '[' || bytes.Contains(h.text, []byte(`"version"`))
+		},
+		read: func(src *source, p *part) error {
+			text, err := io.ReadAll(wholeText{src})
+			if err != nil {
+				return err
+			}
+			if p.scenario, err = scenario.Parse(text); err == nil {
+				p.scenario.Sources = []scenario.Source{{File: p.file, Text: text}}
+			}
+			return err
+		},
+	}
+}
+
+// cloneLists copies all of a scenario that combining or anonymising changes.
+func cloneLists(from *scenario.Scenario) *scenario.Scenario {
+	s := *from
+	s.Nodes, s.Data, s.Tasks = slices.Clone(s.Nodes), slices.Clone(s.Data), slices.Clone(s.Tasks)
+	s.Jobs, s.Failures = slices.Clone(s.Jobs), slices.Clone(s.Failures)
+	for i := range s.Data {
+		s.Data[i].At = slices.Clone(s.Data[i].At)
+	}
+	for i := range s.Tasks {
+		s.Tasks[i].Inputs = slices.Clone(s.Tasks[i].Inputs)
+	}
+	return &s
+}

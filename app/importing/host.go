@@ -1,0 +1,182 @@
+// Package importing brings files into the page: dropped anywhere, picked or pasted.
+// What is read opens at once as a copy, with a card that leads to the report and its settings.
+package importing
+
+import (
+	"slices"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"localitylab/app/browser"
+	"localitylab/app/client"
+	"localitylab/app/route"
+	"localitylab/app/state"
+	"localitylab/app/ui"
+	"localitylab/wasm/protocol"
+)
+
+// shown asks the Host for its dialog.
+var shown browser.Signal[struct{}]
+
+// Show opens the dialog for choosing files.
+func Show() { shown.Send(struct{}{}) }
+
+// Button opens the dialog for choosing files.
+func Button() app.UI {
+	return ui.Button("upload", "Import", func(app.Context) { Show() })
+}
+
+type dialog uint8
+
+const (
+	noDialog dialog = iota
+	chooseDialog
+	reportDialog
+)
+
+// Host listens for files, reads them in a worker, and shows the dialogs. The page mounts one.
+type Host struct {
+	app.Compo
+	State *state.State
+
+	ctx      app.Context // the host's own, which outlives a dialog's
+	job      client.Job
+	guideJob client.Job
+	guide    protocol.ImportGuide
+	stops    []func()
+
+	dialog   dialog
+	dragging bool
+	err      error
+
+	// The dialog for choosing files.
+	pasted  string
+	combine bool
+
+	last    *session // the import that the open document came from, if any
+	opening bool
+}
+
+// session is an import that can be made again with other files or settings.
+type session struct {
+	request protocol.ImportRequest
+	protocol.Imported
+	// before is the document that was open until then.
+	before    *protocol.Document
+	dismissed bool
+}
+
+// OnMount implements app.Mounter.
+func (h *Host) OnMount(ctx app.Context) {
+	h.ctx = ctx
+	shown.Listen(ctx, func(struct{}) {
+		ctx.Dispatch(func(ctx app.Context) { h.show(ctx, chooseDialog) })
+	})
+	h.State.Listen(ctx, state.Opened, func() {
+		if !h.opening && h.last != nil {
+			ctx.Dispatch(func(app.Context) { h.last = nil })
+		}
+	})
+	h.listen(ctx)
+}
+
+// OnDismount implements app.Dismounter.
+func (h *Host) OnDismount() {
+	h.job.Cancel()
+	h.guideJob.Cancel()
+	for _, stop := range h.stops {
+		stop()
+	}
+}
+
+func (h *Host) show(ctx app.Context, d dialog) {
+	h.dialog, h.err = d, nil
+	if h.guide.Formats == nil {
+		client.Ask(ctx, &h.guideJob, protocol.ImportHelp, protocol.None{}, func(guide protocol.ImportGuide, err error) {
+			h.guide, h.err = guide, err
+		})
+	}
+}
+
+func (h *Host) close(app.Context) {
+	h.dialog, h.err, h.combine = noDialog, nil, false
+}
+
+// receive takes files from wherever they came. Those dropped on a report join its import.
+func (h *Host) receive(_ app.Context, files []protocol.File) {
+	if h.dialog == reportDialog && h.last != nil {
+		h.amend(func(q *protocol.ImportRequest) { q.Files = slices.Concat(q.Files, files) })
+		return
+	}
+	request := protocol.ImportRequest{Files: files}
+	if h.combine {
+		request.Base = h.State.Document()
+	}
+	h.start(request)
+}
+
+// start makes a new import. Until it has succeeded, the open document stays as it is.
+func (h *Host) start(request protocol.ImportRequest) {
+	h.ask(request, func(imported protocol.Imported) {
+		h.last = &session{request: request, Imported: imported, before: h.State.Document()}
+		h.open(imported.Document)
+		h.pasted = ""
+		h.close(h.ctx)
+	})
+}
+
+// amend makes the last import again with a change. The result takes the place of the last one,
+// unless that has been edited since.
+func (h *Host) amend(change func(*protocol.ImportRequest)) {
+	last := h.last
+	request := last.request
+	change(&request)
+	h.ask(request, func(imported protocol.Imported) {
+		if h.last == last && h.State.Document().Equal(last.Document) {
+			h.State.Replace("Import again", imported.Document)
+		} else {
+			h.open(imported.Document)
+		}
+		h.last = &session{request: request, Imported: imported, before: last.before}
+	})
+}
+
+func (h *Host) ask(request protocol.ImportRequest, done func(protocol.Imported)) {
+	h.err = nil
+	client.Ask(h.ctx, &h.job, protocol.Import, request, func(imported protocol.Imported, err error) {
+		if h.err = err; err == nil {
+			done(imported)
+		}
+	})
+}
+
+func (h *Host) open(d *protocol.Document) {
+	h.opening = true
+	h.State.Open(d)
+	h.opening = false
+	if d.Scenario.Joint == nil && route.View() != route.Compare {
+		route.Show(route.Workbench)
+	}
+}
+
+// Render implements app.Composer.
+func (h *Host) Render() app.UI {
+	return app.Div().Class("importing").Body(
+		ui.If(h.dragging && h.dialog == noDialog, func() app.UI {
+			return app.Div().Class("import-veil").Body(app.P().Body(ui.Icon("upload"), app.Text("Drop files to open them as a copy")))
+		}),
+		ui.If(h.dialog == noDialog, h.card),
+		ui.If(h.dialog == chooseDialog, h.chooser),
+		ui.If(h.dialog == reportDialog && h.last != nil, h.report),
+	)
+}
+
+// status shows the work in progress, or else why it failed.
+func (h *Host) status() app.UI {
+	return app.Div().Class("import-status").Body(
+		ui.If(h.job.Running(), func() app.UI {
+			return ui.Progress("Reading", h.job.Step(), func(app.Context) { h.job.Cancel() })
+		}),
+		ui.If(h.err != nil, func() app.UI { return ui.Error(h.err) }),
+	)
+}

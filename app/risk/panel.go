@@ -1,0 +1,164 @@
+// Package risk shows what losing racks or hosts would cost the open scenario's data.
+package risk
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"localitylab/algo/report"
+	"localitylab/app/browser"
+	"localitylab/app/client"
+	"localitylab/app/importing"
+	"localitylab/app/state"
+	"localitylab/app/ui"
+	"localitylab/wasm/protocol"
+)
+
+// mostRows is how much of each list crosses from the worker. The CSV exports are whole.
+const mostRows = 500
+
+// Panel ranks the racks, details the loss of those chosen, and tries another replication factor.
+type Panel struct {
+	app.Compo
+	State *state.State
+
+	job, errand  client.Job // the question; an export or a change of placement
+	question     report.RiskQuestion
+	asked        string // the key of the document
+	answer       *report.Risk
+	err, nameErr error
+	ctx          app.Context // the panel's own, which a child's handler does not get
+	detail       string      // the table of the loss that is shown
+}
+
+// OnMount implements app.Mounter.
+func (p *Panel) OnMount(ctx app.Context) {
+	p.ctx = ctx
+	p.State.Watch(ctx, state.Opened, func(app.Context) {
+		p.question, p.answer = report.RiskQuestion{}, nil
+		p.ask()
+	})
+	p.State.Watch(ctx, state.Edited, func(app.Context) {
+		if p.State.Document().Key() != p.asked {
+			p.ask()
+		}
+	})
+	p.ask()
+}
+
+// OnDismount implements app.Dismounter.
+func (p *Panel) OnDismount() {
+	p.job.Cancel()
+	p.errand.Cancel()
+}
+
+func (p *Panel) request() protocol.RiskRequest {
+	return protocol.RiskRequest{Document: p.State.Document(), Question: p.question}
+}
+
+func (p *Panel) ask() {
+	request := p.request()
+	request.Question.Most, p.asked, p.nameErr = mostRows, request.Document.Key(), nil
+	client.Ask(p.ctx, &p.job, protocol.Risk, request, func(answer *report.Risk, err error) {
+		if p.answer, p.err = answer, err; err == nil {
+			p.question.Lose = answer.Lose
+		}
+	})
+}
+
+// loseByName keeps the present answer if there is no such node.
+func (p *Panel) loseByName(name string) {
+	if name = strings.TrimSpace(name); name == "" {
+		return
+	}
+	request := p.request()
+	request.Question.Most, request.Question.Lose = mostRows, toggled(p.question.Lose, name, true)
+	client.Ask(p.ctx, &p.errand, protocol.Risk, request, func(answer *report.Risk, err error) {
+		if p.nameErr = err; err == nil {
+			p.question.Lose = answer.Lose
+			p.ask()
+		}
+	})
+}
+
+// change returns a handler that alters the question and asks it.
+func change[T any](p *Panel, alter func(*report.RiskQuestion, T)) func(app.Context, T) {
+	return func(_ app.Context, value T) {
+		alter(&p.question, value)
+		p.ask()
+	}
+}
+
+func (p *Panel) startAgain(app.Context) {
+	p.question = report.RiskQuestion{}
+	p.ask()
+}
+
+// cancel leaves no answer on show, as it would be to another question than the controls ask.
+func (p *Panel) cancel(app.Context) {
+	if p.job.Running() {
+		p.answer, p.err = nil, errors.New("the count was cancelled")
+	}
+	p.job.Cancel()
+	p.errand.Cancel()
+}
+
+func (p *Panel) export(ctx app.Context, table string) {
+	request := p.request()
+	request.Table = table
+	client.Ask(ctx, &p.errand, protocol.RiskCSV, request, func(text protocol.Blob, err error) {
+		if p.err = err; err == nil {
+			browser.Download("risk-"+table+".csv", "text/csv", text)
+		}
+	})
+}
+
+// adopt opens a copy whose data has the placement that was tried.
+func (p *Panel) adopt(ctx app.Context) {
+	request := p.request()
+	client.Ask(ctx, &p.errand, protocol.Replicate, request, func(d *protocol.Document, err error) {
+		if p.err = err; err == nil {
+			p.State.Open(d.WithName(fmt.Sprintf("%s, replication %d", cmp.Or(d.Scenario.Name, "Untitled"), request.Question.Replication)))
+		}
+	})
+}
+
+// Render implements app.Composer.
+func (p *Panel) Render() app.UI {
+	busy := &p.job
+	if p.errand.Running() {
+		busy = &p.errand
+	}
+	return app.Div().Class("risk stack").Aria("busy", busy.Running()).Body(
+		ui.If(busy.Running(), func() app.UI { return ui.Progress("Counting", busy.Step(), p.cancel).Class("risk-progress") }),
+		ui.If(p.err != nil, p.failure),
+		ui.If(p.answer != nil, p.content),
+	)
+}
+
+func (p *Panel) failure() app.UI {
+	if d := p.State.Document(); d.Bulk == nil && !d.Scenario.HasWorkload() {
+		return ui.Empty("object", "No data to lose",
+			"Give the scenario a workload, or import a dump of hdfs fsck to see what losing each rack would cost.",
+			ui.Button("upload", "Import a dump", func(app.Context) { importing.Show() }))
+	}
+	return ui.Error(p.err, ui.Button("refresh", "Start again", p.startAgain).Class("small"))
+}
+
+func (p *Panel) content() app.UI {
+	var notes []app.UI
+	for _, note := range p.answer.Notes {
+		notes = append(notes, app.P().Class("muted").Text(note))
+	}
+	return app.Div().Class("stack").Body(
+		app.Div().Body(app.P().Class("risk-summary").Attr("role", "status").Text(p.answer.Summary()), app.Div().Body(notes...)),
+		app.Div().Class("risk-columns").Body(
+			app.Div().Class("stack").Body(p.ranking(), p.singleRack()),
+			app.Div().Class("stack").Body(p.loss(), p.replication()),
+		),
+	)
+}

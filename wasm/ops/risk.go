@@ -1,0 +1,45 @@
+package ops
+
+import (
+	"localitylab/algo"
+	"localitylab/algo/report"
+	"localitylab/wasm/protocol"
+)
+
+var preparedData = newCache[*algo.Prepared](1)
+
+func init() {
+	handle(protocol.Risk, assessRisk)
+	handle(protocol.RiskCSV, func(c *Call, q protocol.RiskRequest) (protocol.Blob, error) {
+		r, err := assessRisk(c, q)
+		if err != nil {
+			return protocol.Blob{}, err
+		}
+		text, err := algo.RiskCSV(r, q.Table)
+		return protocol.NewBlob(text), err
+	})
+	handle(protocol.Replicate, func(c *Call, q protocol.RiskRequest) (*protocol.Document, error) {
+		s, err := c.Scenario(q.Document)
+		if err == nil {
+			s, err = algo.Replicate(s, q.Question.Replication, c.Progress)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return c.Document(s)
+	})
+}
+
+func assessRisk(c *Call, q protocol.RiskRequest) (*report.Risk, error) {
+	p, err := preparedData.get(q.Document.Key(), func() (*algo.Prepared, error) {
+		s, err := c.Scenario(q.Document)
+		if err != nil {
+			return nil, err
+		}
+		return algo.PrepareData(s)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return algo.Risk(p, algo.RiskOptions{RiskQuestion: q.Question, Progress: c.Progress})
+}
