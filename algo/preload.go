@@ -97,7 +97,7 @@ func describePreload(a *report.Assignment, v param.Values, scale int64) *report.
 	}
 	answer.Notes = []string{
 		"Preloading is not in the makespan: filling the busiest server's slots from its disk takes " + units.FormatSeconds(answer.Preload) + ".",
-		"For hadoop, HDFS places up to three replicas of each block, whatever the slots.",
+		"Hadoop is not held to the slots: HDFS places up to three replicas of each block, and any server may read one over the network.",
 	}
 	if scale > 1 {
 		answer.Notes = append(answer.Notes, fmt.Sprintf("To run at most %s, every degree was divided by %s and rounded, and that problem was solved.",

@@ -47,8 +47,10 @@ func (e Experiment) panels() []plot.LineChart {
 			panels = append(panels, chart)
 		}
 		for solver, makespan := range point.Makespans {
-			series := &panels[len(panels)-1].Series[solver]
-			series.Samples = append(series.Samples, plot.Sample{X: float64(point.Servers), Y: 1 + report.Gap(makespan, point.LowerBound)})
+			const farAbove = 10
+			chart, ratio := &panels[len(panels)-1], 1+report.Gap(makespan, point.LowerBound)
+			chart.Series[solver].Samples = append(chart.Series[solver].Samples, plot.Sample{X: float64(point.Servers), Y: ratio})
+			chart.Y.Log = chart.Y.Log || ratio > farAbove
 		}
 	}
 	return panels

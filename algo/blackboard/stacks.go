@@ -92,10 +92,10 @@ func (s Stacks) Draw(width float64) *plot.Picture {
 	rule := plot.Style{Stroke: plot.Danger, Dash: plot.Dashed, Width: 1.5}
 	top := p.Legend([]plot.Key{
 		{Label: "Whole group", Style: Piece{}.style()},
-		{Label: "Part of a split group", Style: Piece{Split: true}.style()},
+		{Label: "Split group (tinted)", Style: Piece{Split: true}.style()},
 		{Label: "W = " + units.FormatCount(s.Even), Style: rule, Line: true},
 	}, 4, 2, width-8) + labelRow + 10
-	y := plot.Scale{Max: float64(max(s.Top, s.Even, 1)), From: top + min(260, max(170, width*0.45)), To: top}
+	y := plot.Scale{Max: float64(max(s.Top, s.Even, 1)), From: top + min(260, max(170, width*0.35)), To: top}
 	left := drawLoads(p, y)
 	step := min(widestColumn, (width-left-4)/float64(max(1, len(s.Columns))))
 	left += (width - left - 4 - step*float64(len(s.Columns))) / 2
@@ -162,7 +162,7 @@ func (c Column) draw(p *plot.Picture, box plot.Box, y plot.Scale) {
 
 func (piece Piece) style() plot.Style {
 	if piece.Split {
-		return plot.Style{Fill: plot.AccentSoft, Stroke: plot.Accent, Dash: plot.Dotted, Radius: 2}
+		return plot.Style{Stroke: plot.Muted, Dash: plot.Dotted, Radius: 2}
 	}
 	return plot.Style{Fill: plot.Grid, Stroke: plot.Border, Radius: 2}
 }
@@ -171,6 +171,11 @@ func (piece Piece) draw(p *plot.Picture, box plot.Box, where string) {
 	style := piece.style()
 	if piece.Fresh {
 		style.Stroke, style.Width = plot.Ink, 2
+	}
+	if piece.Split {
+		// The parts of one group share a tint.
+		p.Rect(box, plot.Style{Fill: plot.Surface})
+		p.Rect(box, plot.Style{Fill: plot.SeriesColour(piece.Block), Fade: 0.72, Radius: 2})
 	}
 	p.Rect(box, style)
 	p.Target(box, "", units.Plural(piece.Jobs, "job")+" of "+report.BlockName(piece.Block)+where)

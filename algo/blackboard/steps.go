@@ -61,7 +61,7 @@ type Group struct {
 
 // Draw lays the picture out.
 func (groups Groups) Draw(width float64) *plot.Picture {
-	const widestBar, height, labelRow = 56, 90, 18
+	const widestBar, height, labelRow = 56, 170, 18
 	p := &plot.Picture{Title: "Sorted groups", Width: width}
 	waiting, taken := Piece{}.style(), plot.Style{Fill: plot.Accent, Stroke: plot.Ink, Hatch: plot.Rising, Radius: 2}
 	top := p.Legend([]plot.Key{{Label: "Waiting", Style: waiting}, {Label: "Taken in this step", Style: taken}}, 4, 2, width-8) + labelRow + 4

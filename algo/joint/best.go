@@ -13,8 +13,7 @@ func bestSolver() solver {
 		Solver: report.Solver{
 			Name:  "best",
 			Title: "Best",
-			Summary: "Spends the spare slots on splits: parts the groups into sets that selection can spread evenly, " +
-				"balances the sets by exchanges, and searches small problems exhaustively.",
+			Summary: "Spends the spare slots on splits, by parting the groups into sets that selection spreads evenly.",
 			Source:  "Locality Lab",
 			Covers:  "nph and opt",
 			Choices: []string{},

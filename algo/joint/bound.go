@@ -16,7 +16,7 @@ type bound struct {
 
 // lowerBound returns the strongest of our bounds, and of equal ones the simplest. It takes O(K log K) time.
 func lowerBound(p *Problem) bound {
-	best := bound{p.Even(), fmt.Sprintf("Spread evenly, %s put %d on a server.", units.Plural(p.jobs, "job"), p.Even())}
+	best := bound{p.Even(), fmt.Sprintf("Spread evenly, %s put %s on a server.", units.Plural(p.jobs, "job"), units.FormatCount(p.Even()))}
 	if p.Case() != report.Hard {
 		return best
 	}

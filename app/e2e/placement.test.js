@@ -20,7 +20,7 @@ test("the sliders cross the three cases, and the example becomes a scenario", as
   await shows(page, "Makespan", "27");
   assert.equal(await page.getByLabel("Scenario name").inputValue(), "Blocks in NVM");
 
-  await page.getByRole("radio", { name: "selection" }).check();
+  await page.getByRole("radio", { name: "selection" }).click();
   await page.getByText("covered by best, rounds, greedy").waitFor();
   await servers.press("ArrowLeft");
   await page.getByText("No assignment exists", { exact: true }).waitFor();
@@ -53,9 +53,9 @@ test("degrees can be pasted, generated or taken from tasks", async ({ page, visi
   await degrees.fill("block\tdegree\n0\t12\n1\t5\n");
   await shows(page, "Makespan", "6"); // three servers of one slot: 6, 6 and 5
 
-  await page.getByRole("radio", { name: "Zipf" }).check();
+  await page.getByRole("radio", { name: "Zipf" }).click();
   await shows(page, "Makespan", "667"); // 1,333 and 667
-  await page.getByRole("radio", { name: "Typed" }).check();
+  await page.getByRole("radio", { name: "Typed" }).click();
   await eventually(async () => assert.match(await degrees.inputValue(), /^(1333, 667|667, 1333)$/));
 
   await degrees.fill("2 ".repeat(30_000));

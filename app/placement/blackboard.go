@@ -50,12 +50,17 @@ func (b *Blackboard) Render() app.UI {
 
 func (b *Blackboard) renderSolution() app.UI {
 	a, stacks := b.solved.value.Assignment, b.solved.value.Stacks
-	steps, groups := len(a.Steps), blackboard.Groups(nil)
+	result := len(a.Steps) + 1
 	if b.stepOf != b.solved.answered {
-		b.step, b.stepOf = steps+1, b.solved.answered
+		b.step, b.stepOf = result, b.solved.answered
 	}
-	if b.step <= steps && steps > 0 {
+	var groups blackboard.Groups
+	switch {
+	case len(a.Steps) == 0:
+	case b.step < result:
 		stacks, groups = blackboard.After(a, b.step)
+	default:
+		_, groups = blackboard.After(a, 0)
 	}
 	return app.Div().Class("stack").Body(
 		app.Div().Class("row").Body(
@@ -63,8 +68,10 @@ func (b *Blackboard) renderSolution() app.UI {
 			ui.Button("download", "Assignment as CSV", b.export).Class("small quiet"),
 		),
 		b.renderStepper(a),
-		&canvas.Figure{Title: stacks.Title, Chart: stacks},
-		ui.If(groups != nil, func() app.UI { return &canvas.Figure{Title: "Sorted groups", Chart: groups} }),
+		app.Div().Class("placement-board").Body(
+			ui.If(groups != nil, func() app.UI { return &canvas.Figure{Title: "Sorted groups", Chart: groups} }),
+			&canvas.Figure{Title: stacks.Title, Chart: stacks},
+		),
 	)
 }
 
@@ -81,9 +88,9 @@ func renderFigures(a *report.Assignment) app.UI {
 // renderStepper moves through the start, each step and the result.
 func (b *Blackboard) renderStepper(a *report.Assignment) app.UI {
 	end := len(a.Steps) + 1
-	heading, text := "Result", "The lower bound: "+a.Because
+	heading, text := "Result", "No assignment can beat "+units.FormatCount(a.LowerBound)+". "+a.Because
 	switch {
-	case a.Steps == nil:
+	case len(a.Steps) == 0:
 		return app.P().Class("muted").Text(fmt.Sprintf("%s Problems of up to %d servers and %d blocks can be stepped through.",
 			text, blackboard.MaxColumns, blackboard.MaxBlocks))
 	case b.step == 0:

@@ -19,6 +19,7 @@ import (
 // engine runs the assignment on the simulated cluster, beside Hadoop.
 type engine struct {
 	app.Compo
+	State    *state.State
 	Document *protocol.Document
 	Specs    []param.Spec
 	Own      func() *state.State // makes Document the open one
@@ -72,7 +73,7 @@ func (e *engine) renderRuns() app.UI {
 func (e *engine) watch(ctx app.Context, run int) {
 	client.Ask(ctx, &e.opening, protocol.PreloadScenario, protocol.PreloadSide{Document: e.Document, Run: run}, func(d *protocol.Document, err error) {
 		if e.err = err; err == nil {
-			e.Own().Open(d)
+			e.State.Peek(d)
 			route.Show(route.Workbench)
 		}
 	})

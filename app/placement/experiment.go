@@ -49,7 +49,10 @@ func (e *Experiment) Render() app.UI {
 func (e *Experiment) renderResult() app.UI {
 	chart := blackboard.Experiment(*e.result)
 	return app.Div().Class("stack").Body(
-		&canvas.Figure{Title: fmt.Sprintf("The solvers on %s degrees, seed %d", chart.Degrees, chart.Seed), Chart: chart},
+		&canvas.Figure{
+			Title: fmt.Sprintf("The solvers on %s degrees, seed %d", chart.Degrees, chart.Seed), Chart: chart,
+			Note: "Where rounds and greedy agree, one line hides the other.",
+		},
 		app.Div().Class("row").Body(
 			ui.Button("download", "Results as CSV", func(app.Context) { ui.Download("placement-experiment.csv", "text/csv", []byte(chart.CSV())) }),
 		),

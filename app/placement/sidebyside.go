@@ -52,7 +52,7 @@ func (s *SideBySide) renderSolutions() app.UI {
 	}
 	return app.Div().Class("stack").Body(
 		canvas.Table("The solvers that cover this problem", blackboard.Ranking(all)),
-		app.P().Class("muted").Text("The lower bound is "+units.FormatCount(all[0].LowerBound)+". "+all[0].Because),
+		app.P().Class("muted").Text("No assignment can beat "+units.FormatCount(all[0].LowerBound)+". "+all[0].Because),
 		app.Div().Class("grid").Body(figures...),
 	)
 }

@@ -143,7 +143,7 @@ func (v *View) renderTab(tab string) app.UI {
 	case tab == "solvers":
 		return &SideBySide{Document: v.document()}
 	case tab == "engine":
-		return app.Div().Class("stack").Body(v.renderSolver(), &engine{Document: v.document(), Specs: v.catalogue.Cluster, Own: v.own})
+		return app.Div().Class("stack").Body(v.renderSolver(), &engine{State: v.State, Document: v.document(), Specs: v.catalogue.Cluster, Own: v.own})
 	}
 	return app.Div().Class("stack").Body(v.renderSolver(), &Blackboard{Document: v.document()})
 }
