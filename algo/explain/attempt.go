@@ -15,14 +15,15 @@ import (
 // mostRelated is how many events of one kind an explanation points to.
 const mostRelated = 6
 
-func attempt(r *replay.Replay, x *report.Explanation) {
-	a := &r.Trace.Attempts[x.Index]
+// Reason says in one sentence why an attempt ran there and then.
+func Reason(r *replay.Replay, attempt int32) string {
+	a := &r.Trace.Attempts[attempt]
 	task, host := &r.Model.Tasks[a.Task], &r.Model.Nodes[a.Host]
 	rack := "its rack"
 	if host.Rack != model.None {
 		rack = node(r, host.Rack)
 	}
-	because := decided(r, x, &a.Reason, "{task}", task.Name, "{host}", host.Name, "{rack}", rack,
+	grounds := because(&a.Reason, "{task}", task.Name, "{host}", host.Name, "{rack}", rack,
 		"{place}", node(r, r.Model.Place(a.Host)), "{job}", cmp.Or(r.Model.Jobs[task.Job].Name, "its job"))
 	subject := task.Name + " ran"
 	if a.Duplicate {
@@ -31,8 +32,13 @@ func attempt(r *replay.Replay, x *report.Explanation) {
 	if l := Locality(a.Locality); l != "" {
 		subject += " " + l
 	}
-	x.Sentence = fmt.Sprintf("%s on %s at %s%s.", subject, host.Name, seconds(a.Start), because)
+	return fmt.Sprintf("%s on %s at %s%s.", subject, host.Name, seconds(a.Start), grounds)
+}
 
+func attempt(r *replay.Replay, x *report.Explanation) {
+	a := &r.Trace.Attempts[x.Index]
+	x.Sentence = Reason(r, x.Index)
+	weigh(r, x, &a.Reason)
 	x.Details = append(inputs(r, a), course(r, a))
 	if ending := ending(r, a); ending != "" {
 		x.Details = append(x.Details, ending)

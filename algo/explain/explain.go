@@ -95,14 +95,23 @@ func score(reason *trace.Reason, v float64) string {
 	return units.FormatNumber(v)
 }
 
-// decided words a reason: it returns " because …" with the blanks filled in, and lists the candidates.
-// Names are put in at one pass, so a name that looks like a blank stays as it is.
-func decided(r *replay.Replay, x *report.Explanation, reason *trace.Reason, blanks ...string) string {
-	if reason == nil || reason.Rule == nil {
+// because returns " because …" with the rule's blanks filled in. Names are put in at one pass, so a name
+// that looks like a blank stays as it is.
+func because(reason *trace.Reason, blanks ...string) string {
+	if reason == nil || reason.Rule.Because == "" {
 		return ""
 	}
+	blanks = append(blanks, "{score}", score(reason, reason.Score))
+	return " because " + strings.NewReplacer(blanks...).Replace(reason.Rule.Because)
+}
+
+// weigh adds a reason's rule and its candidates to an explanation.
+func weigh(r *replay.Replay, x *report.Explanation, reason *trace.Reason) {
+	if reason == nil {
+		return
+	}
 	x.Rule, x.Measure = reason.Rule.Name, reason.Rule.Measure
-	weigh := func(choice string, v float64, chosen bool) {
+	add := func(choice string, v float64, chosen bool) {
 		w := report.Weighed{Choice: choice, Chosen: chosen}
 		if x.Measure != "" {
 			w.Score = score(reason, v)
@@ -110,16 +119,11 @@ func decided(r *replay.Replay, x *report.Explanation, reason *trace.Reason, blan
 		x.Candidates = append(x.Candidates, w)
 	}
 	if x.Measure != "" || len(reason.Rejected) > 0 {
-		weigh(x.Title, reason.Score, true)
+		add(x.Title, reason.Score, true)
 	}
 	for _, c := range reason.Rejected {
-		weigh(candidate(r, c), c.Score, false)
+		add(candidate(r, c), c.Score, false)
 	}
-	if reason.Rule.Because == "" {
-		return ""
-	}
-	blanks = append(blanks, "{score}", score(reason, reason.Score))
-	return " because " + strings.NewReplacer(blanks...).Replace(reason.Rule.Because)
 }
 
 func candidate(r *replay.Replay, c trace.Candidate) string {

@@ -13,7 +13,8 @@ import (
 func transfer(r *replay.Replay, x *report.Explanation, time float64) {
 	t := &r.Trace.Transfers[x.Index]
 	x.Sentence = pace(r, x.Index, time)
-	x.Details = append(x.Details, purpose(r, x, t), extent(r, x.Index))
+	weigh(r, x, t.Reason)
+	x.Details = append(x.Details, purpose(r, t), extent(r, x.Index))
 	if t.Attempt != model.None {
 		x.Related = append(x.Related, related(r, report.AttemptEvent, t.Attempt, ""))
 	}
@@ -47,12 +48,11 @@ func pace(r *replay.Replay, transfer int32, time float64) string {
 // rate is always in bytes, so that a share and its link can be compared.
 func rate(v float64) string { return units.FormatBytes(v) + "/s" }
 
-func purpose(r *replay.Replay, x *report.Explanation, t *trace.Transfer) string {
+func purpose(r *replay.Replay, t *trace.Transfer) string {
 	cargo, to := Cargo(r, t), node(r, t.To)
 	switch t.Purpose {
 	case trace.Prefetch:
-		because := decided(r, x, t.Reason, "{object}", cargo, "{from}", node(r, t.From), "{to}", to)
-		return "The scheduler sent it ahead" + because + "."
+		return "The scheduler sent it ahead" + because(t.Reason, "{object}", cargo, "{from}", node(r, t.From), "{to}", to) + "."
 	case trace.Repair:
 		return "HDFS made this copy to replace one that was down."
 	case trace.Shuffle:

@@ -144,6 +144,7 @@ func bound(run *report.Run) string {
 		return ""
 	}
 	b := run.Bounds[0]
+	b.Value = run.LowerBound
 	distance := "This run reaches it, so it is optimal."
 	if !replay.Same(*run.Makespan, b.Value) {
 		distance = "This run is " + units.FormatPercent(*run.Makespan/b.Value-1) + " above it."

@@ -148,16 +148,16 @@ func (c *Chart) drawSelection(p *plot.Picture) {
 	}
 }
 
-// Pick returns the attempt at a point of the lanes, or the fastest transfer at a point of a link's strip.
-func (c *Chart) Pick(at plot.Point) report.Event {
-	time := c.x.Value(at.X)
+// Pick returns the attempt at a point of the lanes, or the fastest transfer at a point of a link's strip,
+// and the time there.
+func (c *Chart) Pick(at plot.Point) (picked report.Event, time float64) {
+	time = c.x.Value(at.X)
 	for i, link := range c.links {
 		if c.strip(i).Contains(at.X, at.Y) {
-			return c.fastest(link, time)
+			return c.fastest(link, time), time
 		}
 	}
 	const reach = 3 // pixels
-	var picked report.Event
 	least := math.Inf(1)
 	for _, row := range c.rows() {
 		if at.Y < row.top || at.Y >= row.bottom {
@@ -170,5 +170,5 @@ func (c *Chart) Pick(at plot.Point) report.Event {
 			}
 		}
 	}
-	return picked
+	return picked, time
 }

@@ -91,3 +91,14 @@ type Why struct {
 	Groups       []Group       `json:"groups"`
 	Explanations []Explanation `json:"explanations"`
 }
+
+// Export is a kind of file that is made from one run.
+type Export string
+
+// The exports.
+const (
+	ResultsCSV   Export = "results"
+	AttemptsCSV  Export = "attempts"
+	TransfersCSV Export = "transfers"
+	PerfettoJSON Export = "perfetto"
+)

@@ -1,0 +1,113 @@
+package algo
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"localitylab/algo/explain"
+	"localitylab/algo/export"
+	"localitylab/algo/fault"
+	"localitylab/algo/gantt"
+	"localitylab/algo/model"
+	"localitylab/algo/progress"
+	"localitylab/algo/replay"
+	"localitylab/algo/report"
+	"localitylab/algo/trace"
+)
+
+// Watched is a run that can be asked why, drawn and exported. One goroutine uses it at a time.
+type Watched struct {
+	*replay.Replay
+	Result *report.Run
+}
+
+// Watch indexes what Record returned.
+func Watch(p *Prepared, result *report.Run, t *trace.Trace, hook progress.Hook) (*Watched, error) {
+	r, err := replay.New(p.Model, t, hook)
+	if err != nil {
+		return nil, err
+	}
+	return &Watched{Replay: r, Result: result}, nil
+}
+
+// Why says what held the run back, lists the scheduler's groups, and explains some events.
+func (w *Watched) Why(events ...report.Event) *report.Why {
+	why := &report.Why{Scheduler: w.Result.Scheduler, Verdict: explain.Verdict(w.Replay, w.Result), Groups: explain.Groups(w.Replay)}
+	for _, e := range events {
+		why.Explanations = append(why.Explanations, w.Explain(e, -1))
+	}
+	return why
+}
+
+// Explain puts an event of the run into words. A transfer's rate is the one at time, or halfway through.
+func (w *Watched) Explain(e report.Event, time float64) report.Explanation {
+	return explain.Event(w.Replay, e, time)
+}
+
+// TaskEvents returns a task's attempts, each followed by the transfers that it waited for.
+func (w *Watched) TaskEvents(name string) ([]report.Event, error) {
+	task, err := find("task", name, w.Model.Tasks, func(t model.Task) string { return t.Name })
+	if err != nil {
+		return nil, err
+	}
+	var events []report.Event
+	for _, attempt := range w.AttemptsAt(model.TaskID(task)) {
+		events = append(events, report.Event{Kind: report.AttemptEvent, Index: attempt})
+		for _, transfer := range explain.Fetches(w.Replay, attempt) {
+			events = append(events, report.Event{Kind: report.TransferEvent, Index: transfer})
+		}
+	}
+	return events, nil
+}
+
+// ObjectEvents returns the transfers of an object.
+func (w *Watched) ObjectEvents(name string) ([]report.Event, error) {
+	object, err := find("object", name, w.Model.Objects, func(o model.Object) string { return o.Name })
+	if err != nil {
+		return nil, err
+	}
+	var events []report.Event
+	for i := range w.Trace.Transfers {
+		if w.Trace.Transfers[i].Object == model.ObjectID(object) {
+			events = append(events, report.Event{Kind: report.TransferEvent, Index: int32(i)})
+		}
+	}
+	return events, nil
+}
+
+func find[T any](kind, name string, among []T, nameOf func(T) string) (int, error) {
+	names := make([]string, len(among))
+	for i, item := range among {
+		names[i] = nameOf(item)
+	}
+	if i := slices.Index(names, name); i >= 0 {
+		return i, nil
+	}
+	return 0, &fault.Error{Problem: "there is no " + kind + " " + fault.Quote(name), Mend: fault.DidYouMean(name, names)}
+}
+
+// Gantt lays out a window on the run.
+func (w *Watched) Gantt(window report.Window) *gantt.Chart {
+	return gantt.New(w.Replay, w.Result, window)
+}
+
+// Export writes a file about the run.
+func (w *Watched) Export(out io.Writer, kind report.Export, hook progress.Hook) error {
+	switch kind {
+	case report.ResultsCSV:
+		return ExportResults(out, []*report.Run{w.Result})
+	case report.AttemptsCSV:
+		return export.Attempts(out, w.Replay, hook)
+	case report.TransfersCSV:
+		return export.Transfers(out, w.Replay, hook)
+	case report.PerfettoJSON:
+		return export.Perfetto(out, w.Replay, hook)
+	}
+	return fmt.Errorf("there is no export %q", kind)
+}
+
+// ExportResults writes runs as CSV, a row for each.
+func ExportResults(out io.Writer, runs []*report.Run) error {
+	return export.Results(out, runs)
+}

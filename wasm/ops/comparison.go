@@ -1,0 +1,102 @@
+package ops
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+
+	"localitylab/algo"
+	"localitylab/algo/export"
+	"localitylab/algo/progress"
+	"localitylab/algo/replay"
+	"localitylab/algo/report"
+	"localitylab/algo/scenario"
+	"localitylab/wasm/protocol"
+)
+
+// results has room for every scheduler, so that choosing one more runs only that one.
+var results = newCache[*report.Run](32)
+
+func init() {
+	handle(protocol.Rank, rankSchedulers)
+	handle(protocol.Differ, firstDifference)
+}
+
+func rankSchedulers(c *Call, q protocol.RankRequest) (ranking protocol.Ranking, err error) {
+	names := q.Schedulers
+	if q.Usual {
+		if names, err = c.usualSchedulers(q.Document); err != nil {
+			return ranking, err
+		}
+	}
+	var runs []*report.Run
+	for _, name := range names {
+		if name == "script" && !q.Script {
+			continue
+		}
+		run, err := c.result(q.Document.Rival(name))
+		if _, refused := errors.AsType[*scenario.Error](err); refused {
+			ranking.Refused = append(ranking.Refused, protocol.Refusal{Scheduler: name, Failure: protocol.FailureOf(err)})
+			continue
+		}
+		if err != nil {
+			return ranking, err
+		}
+		runs = append(runs, run)
+	}
+	algo.Rank(runs)
+	for _, run := range runs {
+		ranked := protocol.Ranked{Run: *run, MeanJobTime: export.MeanJobTime(run)}
+		ranked.Jobs, ranked.Unfinished, ranked.LostData = nil, nil, nil
+		ranking.Runs = append(ranking.Runs, ranked)
+	}
+	var csv bytes.Buffer
+	err = algo.ExportResults(&csv, runs)
+	ranking.CSV = csv.Bytes()
+	return ranking, err
+}
+
+func (c *Call) usualSchedulers(d *protocol.Document) ([]string, error) {
+	p, err := c.Prepared(d)
+	if err != nil {
+		return nil, err
+	}
+	names := algo.Suitable(p)
+	placed := len(p.Scenario.Tasks) > 0 && !slices.ContainsFunc(p.Scenario.Tasks, func(t scenario.Task) bool { return t.Host == "" })
+	if placed && !slices.Contains(names, "fixed") {
+		names = append(names, "fixed")
+	}
+	if own := d.Scenario.Scheduler; own != "" && !slices.Contains(names, own) {
+		names = append(names, own)
+	}
+	return names, nil
+}
+
+// result runs a document without a trace. Its progress names the scheduler.
+func (c *Call) result(d *protocol.Document) (*report.Run, error) {
+	return results.get(d.RunKey(), func() (*report.Run, error) {
+		p, err := c.Prepared(d)
+		if err != nil {
+			return nil, err
+		}
+		named := func(step progress.Step) error {
+			return c.Progress.Report("Running "+d.Scenario.Scheduler, int(step.Done), int(step.Total))
+		}
+		return algo.Run(p, algo.RunOptions{Progress: named})
+	})
+}
+
+func firstDifference(c *Call, documents [2]*protocol.Document) (*protocol.Difference, error) {
+	a, err := c.Replay(documents[0])
+	if err != nil {
+		return nil, err
+	}
+	b, err := c.Replay(documents[1])
+	if err != nil {
+		return nil, err
+	}
+	if d, found := replay.FirstDifference(a, b); found {
+		return &protocol.Difference{Time: d.Time, Events: d.Events}, nil
+	}
+	return nil, nil
+}

@@ -1,0 +1,125 @@
+package ops
+
+import (
+	"bytes"
+
+	"localitylab/algo"
+	"localitylab/algo/explain"
+	"localitylab/algo/replay"
+	"localitylab/algo/report"
+	"localitylab/algo/trace"
+	"localitylab/wasm/protocol"
+)
+
+var watched = newCache[*algo.Watched](recordings.keep)
+
+// Watched is the indexed run of a document. Requests take turns only while they report progress, so each
+// has it to itself in between.
+func (c *Call) Watched(d *protocol.Document) (*algo.Watched, error) {
+	return watched.get(d.RunKey(), func() (*algo.Watched, error) {
+		r, err := c.Recorded(d)
+		if err != nil {
+			return nil, err
+		}
+		return algo.Watch(r.Prepared, r.Result, r.Trace, c.Progress)
+	})
+}
+
+// Replay is the replay of a document's run.
+func (c *Call) Replay(d *protocol.Document) (*replay.Replay, error) {
+	w, err := c.Watched(d)
+	if err != nil {
+		return nil, err
+	}
+	return w.Replay, nil
+}
+
+func init() {
+	handle(protocol.Gantt, drawGantt)
+	handle(protocol.Pick, pickEvent)
+	handle(protocol.Step, stepDecisions)
+	handle(protocol.Explain, explainEvent)
+	handle(protocol.Why, explainRun)
+	handle(protocol.Events, listEvents)
+	handle(protocol.ExportRun, exportRun)
+}
+
+func drawGantt(c *Call, q protocol.GanttRequest) (protocol.GanttAnswer, error) {
+	w, err := c.Watched(q.Document)
+	if err != nil {
+		return protocol.GanttAnswer{}, err
+	}
+	chart := w.Gantt(q.Window)
+	picture, err := chart.Picture().MarshalBinary()
+	return protocol.GanttAnswer{Timeline: chart.Timeline, Picture: picture}, err
+}
+
+func pickEvent(c *Call, q protocol.GanttRequest) (protocol.Moment, error) {
+	w, err := c.Watched(q.Document)
+	if err != nil {
+		return protocol.Moment{}, err
+	}
+	event, time := w.Gantt(q.Window).Pick(q.At)
+	return protocol.Moment{Event: event, Time: time}, nil
+}
+
+func stepDecisions(c *Call, q protocol.StepRequest) (protocol.Stepped, error) {
+	w, err := c.Watched(q.Document)
+	if err != nil {
+		return protocol.Stepped{}, err
+	}
+	to := protocol.Stepped{Moment: q.From}
+	for range max(q.By, -q.By) {
+		to.Event, to.Time = w.Step(to.Time, to.Event, q.By < 0)
+	}
+	if w.Has(to.Event) {
+		to.Sentence = w.Explain(to.Event, to.Time).Sentence
+	}
+	return to, nil
+}
+
+func explainEvent(c *Call, q protocol.ExplainRequest) (*protocol.Explained, error) {
+	w, err := c.Watched(q.Document)
+	if err != nil {
+		return nil, err
+	}
+	if q.Task != "" {
+		events, _ := w.TaskEvents(q.Task) // a task that an edit removed has none
+		for _, e := range events {
+			if e.Kind == report.AttemptEvent && (q.Event.Kind == "" || w.Trace.Attempts[e.Index].Outcome == trace.Done) {
+				q.Event = e
+			}
+		}
+	}
+	if !w.Has(q.Event) {
+		return nil, nil
+	}
+	return &protocol.Explained{Explanation: w.Explain(q.Event, q.Time), Decision: w.Place(q.Event) + 1, Decisions: len(w.Decisions)}, nil
+}
+
+func explainRun(c *Call, d *protocol.Document) (*report.Why, error) {
+	w, err := c.Watched(d)
+	if err != nil {
+		return nil, err
+	}
+	return w.Why(), nil
+}
+
+func listEvents(c *Call, q protocol.EventsRequest) (protocol.EventsAnswer, error) {
+	w, err := c.Watched(q.Document)
+	if err != nil {
+		return protocol.EventsAnswer{}, err
+	}
+	table, total := explain.Table(w.Replay, q.Kind, q.First, q.Count)
+	return protocol.EventsAnswer{Table: table, First: q.First, Total: total}, nil
+}
+
+func exportRun(c *Call, q protocol.ExportRunRequest) (protocol.Blob, error) {
+	w, err := c.Watched(q.Document)
+	if err != nil {
+		return protocol.Blob{}, err
+	}
+	var file bytes.Buffer
+	err = w.Export(&file, q.Kind, c.Progress)
+	return protocol.NewBlob(file.Bytes()), err
+}
