@@ -53,6 +53,10 @@ func syntaxMend(rest []byte, cause string) string {
 		return `close the quote on this line, and write a backslash as \\`
 	case startsWith("/#"):
 		return "remove the comment: JSON has none"
+	case startsWith("`"):
+		return "remove the ``` lines around the JSON"
+	case strings.HasPrefix(ahead, "NaN"), strings.HasPrefix(ahead, "Inf"):
+		return "write a finite number, or leave the key out"
 	case startsWith("'“”‘’„"):
 		return `use straight double quotes (")`
 	case startsWith(","):

@@ -151,6 +151,9 @@ func TestFaultsAreLocatedAndExplained(t *testing.T) {
 		{edited(t, `"8MB"`, `“8MB”`), 14, "", "straight"},
 		{edited(t, `"Zürich"`, `"Zürich`), 3, "", "close the quote"},
 		{edited(t, `"seed": 1,`, `// a seed`), 4, "", "comment"},
+		{edited(t, `90`, `Infinity`), 14, "", "finite"},
+		{"```json\n" + clean + "```", 1, "", "remove the ```"},
+		{edited(t, `wait`, strings.Repeat("w", 101)), 24, "options", "limit"},
 		{edited(t, `ü`, "\xfc"), 3, "", "UTF-8"},
 		{`{"joint": {"servers": 3, "slots": 2, "degrees": [5, -1]}}`, 1, "joint.degrees[1]", "negative"},
 	} {

@@ -180,8 +180,11 @@ func (r *reader) names(into *[]string) error {
 }
 
 func (r *reader) settings(into *param.Settings) error {
-	const most = 1000
+	const most, longest = 1000, 100
 	return r.members(func(name []byte) error {
+		if err := AtMost("", "characters in a key", len(name), longest); err != nil {
+			return err
+		}
 		key := string(name)
 		if _, taken := (*into)[key]; taken {
 			return r.twice(key)

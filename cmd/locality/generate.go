@@ -56,23 +56,24 @@ func (g *generation) run(words []string) error {
 	if g.name != "" {
 		s.Name = g.name
 	}
-	// Half a scenario is worth writing too, to combine with a real file, so defaults serve only as a check.
+	// The recipes are expanded even when they are written as they are, to find their faults now.
 	checked, err := algo.Expand(s)
 	if err != nil {
 		return err
 	}
 	if g.expand {
 		s = checked.Scenario
-		for _, note := range checked.Notes {
-			g.cli.warn("Note: " + note)
-		}
+		g.cli.notes(checked.Notes)
 	}
 	return g.cli.write(g.output, scenario.Encode(s))
 }
 
 func (g *generation) start() (*scenario.Scenario, error) {
 	if len(g.from) > 0 {
-		s, _, err := g.load(g.from)
+		s, imported, err := g.load(g.from)
+		if err == nil {
+			g.cli.notes(algo.Caveats(imported))
+		}
 		return s, err
 	}
 	s := &scenario.Scenario{Version: scenario.Version, Seed: 1}

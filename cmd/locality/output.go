@@ -48,6 +48,13 @@ func (c *cli) warn(message string) {
 	}
 }
 
+// notes prints notes on standard error, for a command whose output is a file.
+func (c *cli) notes(notes []string) {
+	var p page
+	p.notes(notes)
+	c.warn(p.String())
+}
+
 // page is readable output. Whatever goes through its methods is safe for a terminal.
 type page struct{ text strings.Builder }
 
