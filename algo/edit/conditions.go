@@ -9,34 +9,44 @@ import (
 	"localitylab/algo/units"
 )
 
-// Fail takes a node down at a moment, for good.
-func Fail(node string, at units.Seconds) Op {
+// Fail takes nodes down at a moment, for good.
+func Fail(nodes []string, at units.Seconds) Op {
 	return apply(func(s *scenario.Scenario) (Change, error) {
-		if FailureAt(s, node, at) >= 0 {
-			return Change{}, refuse(node+" is already down then", "")
+		s.Failures = slices.Clone(s.Failures)
+		for _, node := range nodes {
+			if FailureAt(s, node, at) >= 0 {
+				return Change{}, refuse(node+" is already down then", "")
+			}
+			s.Failures = append(s.Failures, scenario.Failure{Node: node, At: at})
 		}
-		s.Failures = with(s.Failures, scenario.Failure{Node: node, At: at})
-		return said("%s fails at %s.", node, units.FormatSeconds(float64(at))), nil
+		return said("Failed %s at %s.", some(nodes, "node"), units.FormatSeconds(float64(at))), nil
 	})
 }
 
-// Recover brings a failed node back at a moment. At the very moment of its failure, it never fails.
-func Recover(node string, at units.Seconds) Op {
+// Recover brings failed nodes back at a moment. At the very moment of its failure, a node never fails.
+func Recover(nodes []string, at units.Seconds) Op {
 	return apply(func(s *scenario.Scenario) (Change, error) {
-		if FailureAt(s, node, at) < 0 {
-			return Change{}, refuse(node+" has not failed then", "")
-		}
+		chosen, before := setOf(nodes), len(s.Failures)
 		s.Failures = changed(s.Failures, func(f *scenario.Failure) {
-			if covers(*f, node, at) {
+			if chosen[f.Node] && covers(*f, f.Node, at) {
 				f.Until = &at
 			}
 		})
-		before := len(s.Failures)
 		s.Failures = without(s.Failures, func(f scenario.Failure) bool { return f.Until != nil && *f.Until == f.At })
 		if len(s.Failures) < before {
-			return said("%s no longer fails at %s.", node, units.FormatSeconds(float64(at))), nil
+			return said("Took back the failure of %s.", some(nodes, "node")), nil
 		}
-		return said("%s comes back at %s.", node, units.FormatSeconds(float64(at))), nil
+		return said("Brought %s back at %s.", some(nodes, "node"), units.FormatSeconds(float64(at))), nil
+	})
+}
+
+// Schedule chooses a scheduler, with its default options unless it is already chosen.
+func Schedule(scheduler string) Op {
+	return apply(func(s *scenario.Scenario) (Change, error) {
+		if s.Scheduler != scheduler {
+			s.Scheduler, s.Options = scheduler, nil
+		}
+		return said("Chose the scheduler %s.", scheduler), nil
 	})
 }
 
@@ -114,23 +124,19 @@ func ConditionsOf(s *scenario.Scenario) Conditions {
 func ConditionFields() []Field[Conditions] {
 	type c = Conditions
 	loaded := func(c *c) bool { return c.load.Period != 0 }
-	seed := kind[uint64]{parseSeed, func(n uint64) string { return strconv.FormatUint(n, 10) }}
+	seed := kind[uint64]{scenario.ParseSeed, func(n uint64) string { return strconv.FormatUint(n, 10) }}
 	return []Field[c]{
-		field("seed", "Seed", "", seed, func(c *c) *uint64 { return &c.seed }),
-		field("estimateError", "Estimate error", "none", number, func(c *c) *float64 { return &c.estimateError }),
-		field("repair", "Repair after", "never", optional(seconds), func(c *c) **units.Seconds { return &c.repairAfter }),
-		field("period", "Load period", "no load", seconds, func(c *c) *units.Seconds { return &c.load.Period }),
-		field("min", "Least speed", "", number, func(c *c) *float64 { return &c.load.Min }).only(loaded),
-		field("max", "Most speed", "", number, func(c *c) *float64 { return &c.load.Max }).only(loaded),
+		field("seed", "Seed", "", seed, func(c *c) *uint64 { return &c.seed }).
+			meaning("Recipes, background load and schedulers draw their random numbers from it."),
+		field("estimateError", "Estimate error", "none", number, func(c *c) *float64 { return &c.estimateError }).
+			meaning("At 0.2, what a scheduler believes of each task's work is out by up to 20%."),
+		field("repair", "Repair after", "never", optional(seconds), func(c *c) **units.Seconds { return &c.repairAfter }).
+			meaning("HDFS copies a host's blocks again once it has been down this long. Hadoop waits 630s."),
+		field("period", "Load period", "no load", seconds, func(c *c) *units.Seconds { return &c.load.Period }).
+			meaning("Background load redraws the share of each host's speed that is left for tasks, this often."),
+		field("min", "Least share", "", number, func(c *c) *float64 { return &c.load.Min }).only(loaded),
+		field("max", "Most share", "", number, func(c *c) *float64 { return &c.load.Max }).only(loaded),
 	}
-}
-
-func parseSeed(text string) (uint64, error) {
-	seed, err := strconv.ParseUint(text, 10, 64)
-	if err != nil {
-		return 0, refuse("a seed is a whole number, from 0", "")
-	}
-	return seed, nil
 }
 
 // SetCondition sets one of the conditions.

@@ -24,6 +24,8 @@ type Change struct {
 	Said string
 	// IDs names what was made or renamed, so that it can be selected.
 	IDs []string
+	// Spread says that a new recipe made other parts of the scenario change too.
+	Spread bool
 }
 
 // Op is an operation with its arguments. Its errors are of type *scenario.Error.

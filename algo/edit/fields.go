@@ -13,6 +13,7 @@ type Field[T any] struct {
 	Key, Label string
 	// Absent is what an empty text stands for, such as "unlimited". Without it, text is required.
 	Absent string
+	Help   string // empty where the label says it all
 	// Text returns the value as a user would type it.
 	Text func(*T) string
 
@@ -40,6 +41,11 @@ func (f Field[T]) Shared(items []T) (text string, agreed bool) {
 
 func (f Field[T]) only(has func(*T) bool) Field[T] {
 	f.has = has
+	return f
+}
+
+func (f Field[T]) meaning(help string) Field[T] {
+	f.Help = help
 	return f
 }
 

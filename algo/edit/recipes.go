@@ -24,7 +24,7 @@ func UseTopology(recipe scenario.Recipe, nodes []scenario.Node) Op {
 	return apply(func(s *scenario.Scenario) (Change, error) {
 		s.Topology, s.Nodes = &recipe, nil
 		data, rest := refit(s, nodes)
-		return Change{Said: "Changed the topology." + data + rest}, nil
+		return Change{Said: "The topology now follows a recipe." + data + rest, Spread: data+rest != ""}, nil
 	})
 }
 
@@ -32,7 +32,7 @@ func UseTopology(recipe scenario.Recipe, nodes []scenario.Node) Op {
 func UseWorkload(recipe scenario.Recipe) Op {
 	return apply(func(s *scenario.Scenario) (Change, error) {
 		s.Workload, s.Data, s.Tasks, s.Jobs = &recipe, nil, nil, nil
-		return said("Changed the workload."), nil
+		return said("The workload now follows a recipe."), nil
 	})
 }
 

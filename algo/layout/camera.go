@@ -88,3 +88,14 @@ func Between(a, b plot.Point) plot.Box {
 	x, y := min(a.X, b.X), min(a.Y, b.Y)
 	return plot.Box{X: x, Y: y, W: max(a.X, b.X) - x, H: max(a.Y, b.Y) - y}
 }
+
+// Around returns a camera that is just large enough for all of world: of a given width, or for 0 at its
+// natural size, within reason.
+func Around(world plot.Box, width float64) Camera {
+	const widest = 2400
+	if width == 0 {
+		width = min(world.W+2*fitMargin, widest)
+	}
+	zoom := min((width-2*fitMargin)/max(world.W, 1), maxFitZoom)
+	return Fit(world, width, world.H*zoom+2*fitMargin)
+}

@@ -13,16 +13,16 @@ type Thing uint8
 
 // The things.
 const (
-	Nothing     Thing = iota
-	Node              // Name; the core has none
-	Setting           // of node Name; On is its key, such as "bandwidth"
-	Replica           // of object Name, On a node
-	Running           // attempt Index at task Name, On a host
-	Placement         // of task Name, On a host
-	Transfer          // Index
-	Task              // Name
-	Object            // Name
-	Reading           // of object Name by task On
+	Nothing   Thing = iota
+	Node            // Name; the core has none
+	Setting         // of node Name; On is its key, such as "bandwidth"
+	Replica         // of object Name, On a node
+	Running         // attempt Index at task Name, On a host
+	Placement       // of task Name, On a host
+	Transfer        // Index
+	Task            // Name
+	Object          // Name
+	Reading         // of object Name by task On
 )
 
 // Ref identifies a thing.
@@ -30,6 +30,18 @@ type Ref struct {
 	Thing    Thing
 	Name, On string
 	Index    int
+}
+
+// Node returns the name of the node that a thing is, or is on.
+func (r Ref) Node() string {
+	switch r.Thing {
+	case Node, Setting:
+		return r.Name
+	case Replica, Running, Placement:
+		return r.On
+	default:
+		return ""
+	}
 }
 
 // Spot is a thing and where it is.
@@ -117,6 +129,20 @@ func (s *Scene) Marquee(b plot.Box) {
 func (s *Scene) Thread(from, to plot.Point) {
 	s.Line(plot.Style{Stroke: plot.Accent, Width: 2, Dash: plot.Dashed}, from, to)
 	s.Circle(to.X, to.Y, 4, plot.Style{Fill: plot.Accent})
+}
+
+// Ghost labels the pointer with what a drop there would do. It stays inside the picture.
+func (s *Scene) Ghost(at plot.Point, label string, possible bool) {
+	const height, offset = 24, 12
+	font, style := plot.Font{Size: 12, Bold: true, Anchor: plot.Middle}, plot.Style{Fill: plot.Surface, Stroke: plot.Muted, Radius: 6}
+	if possible {
+		font.Colour, style.Fill, style.Stroke = plot.Surface, plot.Accent, plot.Accent
+	}
+	label = font.Fit(label, s.Width-offset)
+	b := plot.Box{W: font.Width(label) + offset, H: height}
+	b.X, b.Y = max(min(at.X+offset, s.Width-b.W), 0), max(min(at.Y+offset, s.Height-b.H), 0)
+	s.Rect(b, style)
+	s.Text(Centre(b).X, Centre(b).Y, label, font)
 }
 
 // Find returns where a thing is, if it is in sight.

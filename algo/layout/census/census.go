@@ -104,7 +104,9 @@ func (k *count) name(id model.NodeID) string {
 	return k.model.Nodes[id].Name
 }
 
-func (k *count) fold(id model.NodeID) model.NodeID { return layout.Fold(&k.model.Topology, id, k.detail) }
+func (k *count) fold(id model.NodeID) model.NodeID {
+	return layout.Fold(&k.model.Topology, id, k.detail)
+}
 
 // at returns the activity that a node counts towards, or nil if that is out of sight.
 func (k *count) at(id model.NodeID) *layout.Activity { return k.seen[k.fold(id)] }

@@ -1,0 +1,155 @@
+package board
+
+import (
+	"math"
+
+	"localitylab/algo/layout"
+	"localitylab/algo/plot"
+	"localitylab/app/workbench/desk"
+)
+
+type gestureKind uint8
+
+const (
+	idle    gestureKind = iota
+	pressed             // and not yet moved: it may still be a click
+	panning
+	pinching
+	sweeping
+	carrying
+)
+
+// slack is how many pixels a press may wander and still be a click.
+const slack = 5
+
+// gesture is what the pointer is doing.
+type gesture struct {
+	kind    gestureKind
+	pointer pointer // as last seen
+	second  pointer // of a pinch
+	from    plot.Point
+	what    layout.Ref // under the press
+	holding bool       // moving will carry it
+
+	target layout.Ref
+	move   desk.Move
+}
+
+func (g *gesture) draw(s *layout.Scene) {
+	switch {
+	case g.kind == sweeping:
+		s.Marquee(layout.Between(g.from, g.pointer.Point))
+	case g.kind == carrying && g.move.Do != nil:
+		s.Thread(g.from, g.pointer.Point)
+		s.Ghost(g.pointer.Point, g.move.Label, true)
+	case g.kind == carrying:
+		s.Thread(g.from, g.pointer.Point)
+		s.Ghost(g.pointer.Point, g.what.Name, false)
+	}
+}
+
+func (b *Board) press(p pointer) {
+	if g := &b.gesture; g.kind != idle && p.touch && p.id != g.pointer.id {
+		b.gesture = gesture{kind: pinching, pointer: g.pointer, second: p}
+		return
+	}
+	spot := b.spotAt(p.Point)
+	b.gesture = gesture{kind: pressed, pointer: p, from: p.Point, what: spot.Ref, holding: p.main && b.canCarry(spot, p.Point)}
+	// Hosts cover most of a phone's screen, so a finger takes hold of one only after a tap on it.
+	if node := (layout.Ref{Thing: layout.Node, Name: spot.Name}); p.touch && selectionOf(spot.Ref).Kind == selectionOf(node).Kind {
+		b.gesture.holding = b.gesture.holding && b.isSelected()(node)
+	}
+}
+
+func apart(a, b plot.Point) float64 { return math.Hypot(a.X-b.X, a.Y-b.Y) }
+
+func (b *Board) moveTo(p pointer) {
+	g := &b.gesture
+	switch {
+	case g.kind == idle:
+		b.hoverOver(b.spotAt(p.Point), p.Point)
+		return
+	case g.kind == pinching:
+		b.pinch(p)
+		return
+	case g.kind == pressed && apart(p.Point, g.from) < slack:
+		return
+	case g.kind == pressed:
+		b.begin(p)
+	}
+	switch g.kind {
+	case panning:
+		b.pan(p.X-g.pointer.X, p.Y-g.pointer.Y)
+	case carrying:
+		b.aim(p)
+	default:
+	}
+	g.pointer = p
+	b.Redraw()
+}
+
+// begin decides what a press that has started to move is.
+func (b *Board) begin(p pointer) {
+	g := &b.gesture
+	b.hover = layout.Ref{}
+	switch {
+	case g.holding:
+		g.kind = carrying
+		if g.what.Thing == layout.Setting {
+			g.what = layout.Ref{Thing: layout.Node, Name: g.what.Name}
+		}
+		b.setCursor("grabbing")
+	case p.touch && !b.roamed:
+		b.abandon() // the page is being scrolled
+	case p.shift || g.pointer.main && !p.touch && !b.roamed:
+		g.kind = sweeping // with everything in sight there is nowhere to pan to
+	default:
+		g.kind = panning
+		b.setCursor("grabbing")
+	}
+}
+
+// aim finds the topmost thing under the pointer that would take what is carried. Bare board is the core.
+func (b *Board) aim(p pointer) {
+	g := &b.gesture
+	g.target, g.move = layout.Ref{}, desk.Move{}
+	if b.scene == nil || !(plot.Box{W: b.camera.Width, H: b.camera.Height}).Contains(p.X, p.Y) {
+		return
+	}
+	takes := func(r layout.Ref) bool { return b.Desk.Dropping(g.what, r, p.shift).Do != nil }
+	g.target = b.scene.At(p.Point, takes).Ref
+	if g.target.Thing == layout.Nothing && g.what.Thing == layout.Node {
+		g.target = layout.Ref{Thing: layout.Node}
+	}
+	g.move = b.Desk.Dropping(g.what, g.target, p.shift)
+}
+
+func (b *Board) pinch(p pointer) {
+	moved, still := &b.gesture.pointer, &b.gesture.second
+	if p.id == still.id {
+		moved, still = still, moved
+	}
+	b.zoom(max(apart(p.Point, still.Point), 1)/max(apart(moved.Point, still.Point), 1), still.Point)
+	*moved = p
+}
+
+func (b *Board) release(p pointer) {
+	switch g := &b.gesture; {
+	case g.kind == pressed && g.pointer.main:
+		b.Focus()
+		if b.OnClick == nil || !b.OnClick(g.what) {
+			b.choose(g.what, p.shift || p.extra)
+		}
+	case g.kind == sweeping && b.scene != nil:
+		b.sweep(b.scene.Inside(layout.Between(g.from, p.Point)))
+	case g.kind == carrying && g.move.Do != nil:
+		g.move.Do()
+	}
+	b.abandon()
+}
+
+func (b *Board) abandon() {
+	b.gesture = gesture{}
+	b.setCursor("default")
+	b.Redraw()
+}

@@ -1,0 +1,97 @@
+package board
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"localitylab/algo/edit"
+	"localitylab/algo/layout"
+	"localitylab/algo/plot"
+	"localitylab/algo/scenario"
+	"localitylab/app/state"
+	"localitylab/app/ui"
+)
+
+// open answers a double click: it zooms in on what is too small to read, and edits anything else.
+func (b *Board) open(at plot.Point) {
+	const legible = 0.5
+	if b.scene == nil {
+		return
+	}
+	spot := b.scene.At(at, func(r layout.Ref) bool { return r.Thing != layout.Running && r.Thing != layout.Transfer })
+	switch {
+	case b.camera.Zoom < legible || spot.Name == "":
+		b.zoom(zoomStep*zoomStep*zoomStep, at)
+	case !b.editable():
+	case spot.Thing == layout.Reading:
+		b.Desk.Tell(b.Desk.OnLists(edit.Unlink(spot.On, spot.Name)))
+	default:
+		b.startEditing(spot)
+	}
+}
+
+func (b *Board) renameSelected() {
+	if stop, found := b.lastSelected(); found {
+		b.startEditing(layout.Spot{Ref: stop.Ref, Box: b.camera.Box(stop.Box)})
+	}
+}
+
+func (b *Board) startEditing(spot layout.Spot) {
+	b.editing = spot
+	b.ctx.Update()
+}
+
+func (b *Board) stopEditing() {
+	if b.editing.Thing != layout.Nothing {
+		b.editing = layout.Spot{}
+		b.ctx.Update()
+	}
+}
+
+// editor is a field that lies over the name or the setting that it changes.
+func (b *Board) editor() app.UI {
+	const width, labelHeight, height = 130, 26, 64
+	spot := b.editing
+	field := &ui.Field{Key: fmt.Sprint(spot.Ref), Label: "New name", Value: spot.Name, Focus: true}
+	set := func(text string) error { return b.Desk.Rename(selectionOf(spot.Ref).Kind, spot.Name, text) }
+	if spot.Thing == layout.Setting {
+		fields := edit.NodeFields()
+		f := fields[slices.IndexFunc(fields, func(f edit.Field[scenario.Node]) bool { return f.Key == spot.On })]
+		node, _ := b.Desk.Node(spot.Name)
+		field.Label, field.Value, field.Placeholder = f.Label+" of "+spot.Name, f.Text(&node), f.Absent
+		set = func(text string) error {
+			return b.Desk.Apply(b.Desk.OnNodes(edit.SetNodes([]string{spot.Name}, f, text)), state.Nothing)
+		}
+	}
+	field.OnChange = func(_ app.Context, text string) error {
+		if b.editing != spot {
+			return nil
+		}
+		err := set(text)
+		if err == nil {
+			b.finishEditing()
+		}
+		return err
+	}
+	pressed := func(ctx app.Context, e app.Event) {
+		key := e.Get("key").String()
+		if key == "Escape" || key == "Enter" && e.Get("target").Get("value").String() == field.Value {
+			b.finishEditing()
+		}
+	}
+	left := max(min(spot.Box.X-6, b.camera.Width-width), 0)
+	top := max(min(spot.Box.Y-labelHeight, b.camera.Height-height), 0)
+	return app.Div().Class("board-editor").
+		Style("left", fmt.Sprintf("%.2f%%", 100*left/b.camera.Width)).Style("top", fmt.Sprintf("%.2f%%", 100*top/b.camera.Height)).
+		OnKeyDown(pressed, ui.Fresh()).On("focusout", func(app.Context, app.Event) { b.stopEditing() }, ui.Fresh()).Body(field)
+}
+
+// finishEditing gives the keyboard back to the board, unless the user has already taken it elsewhere.
+func (b *Board) finishEditing() {
+	b.stopEditing()
+	if b.element.Get("parentElement").Call("matches", ":focus-within").Bool() {
+		b.Focus()
+	}
+}

@@ -1,0 +1,31 @@
+package board
+
+import (
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"localitylab/algo/layout"
+	"localitylab/algo/units"
+	"localitylab/app/ui"
+)
+
+// Tray is a row of tasks or objects that can be dragged onto the board. Pressing one selects it.
+func (b *Board) Tray(label string, thing layout.Thing, names []string) app.UI {
+	const most = 40
+	class := "chip"
+	if thing == layout.Task {
+		class += " task"
+	}
+	selected := b.isSelected()
+	var chips []app.UI
+	for _, name := range names[:min(len(names), most)] {
+		r := layout.Ref{Thing: thing, Name: name}
+		chips = append(chips, app.Button().Type("button").Class(class).Aria("pressed", selected(r)).Text(name).
+			On("pointerdown", func(_ app.Context, e app.Event) { b.Carry(r, e) }, app.EventScope(name)).
+			OnClick(func(app.Context, app.Event) {
+				b.choose(r, false)
+				b.Focus()
+			}, app.EventScope(name)))
+	}
+	more := func() app.UI { return app.Span().Class("muted").Text("+" + units.FormatCount(len(names)-most)) }
+	return app.Div().Class("tray").Attr("role", "group").Aria("label", label).Body(append(chips, ui.If(len(names) > most, more))...)
+}

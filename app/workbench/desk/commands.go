@@ -1,0 +1,172 @@
+package desk
+
+import (
+	"math"
+	"slices"
+
+	"localitylab/algo/edit"
+	"localitylab/algo/scenario"
+	"localitylab/algo/units"
+	"localitylab/app/state"
+)
+
+// AddNode adds a node in or beside the selected one. It takes the place of a default topology.
+func (d *Desk) AddNode(kind scenario.Kind) {
+	if !d.Editable() {
+		return
+	}
+	near := ""
+	if ids := d.Selected(state.Node); len(ids) > 0 {
+		near = ids[len(ids)-1]
+	}
+	op := edit.AddNode(kind, near)
+	if d.HasTopology() {
+		op = d.OnNodes(op)
+	}
+	d.Do(op, state.Node)
+}
+
+// AddTask adds a task. It takes the place of a default workload.
+func (d *Desk) AddTask() { d.Do(d.own(edit.AddTask()), state.Task) }
+
+// AddObject is like AddTask.
+func (d *Desk) AddObject() {
+	var nodes []scenario.Node
+	if d.HasTopology() {
+		nodes = d.Nodes()
+	}
+	d.Do(d.own(edit.AddObject(nodes)), state.Object)
+}
+
+func (d *Desk) own(op edit.Op) edit.Op {
+	if d.HasWorkload() {
+		return d.OnLists(op)
+	}
+	return op
+}
+
+// Selected returns the names of the selected things of a kind, without those that have gone.
+func (d *Desk) Selected(kind state.Kind) []string {
+	if d.State.Selection().Kind != kind {
+		return nil
+	}
+	chosen := d.chosen()
+	return slices.DeleteFunc(d.All(kind), func(name string) bool { return !chosen[name] })
+}
+
+func (d *Desk) chosen() map[string]bool {
+	chosen := map[string]bool{}
+	for _, name := range d.State.Selection().IDs {
+		chosen[name] = true
+	}
+	return chosen
+}
+
+// All returns the names of all nodes, tasks or objects that the page knows of.
+func (d *Desk) All(kind state.Kind) []string {
+	var names []string
+	switch lists := d.Lists(); {
+	case kind == state.Node:
+		names = d.Names(func(scenario.Kind) bool { return true })
+	case kind == state.Task && lists != nil:
+		for _, t := range lists.Tasks {
+			names = append(names, t.ID)
+		}
+	case kind == state.Object && lists != nil:
+		for _, o := range lists.Data {
+			names = append(names, o.ID)
+		}
+	}
+	return names
+}
+
+// Picked returns the selected items of a list.
+func Picked[T any](d *Desk, list []T, name func(T) string) []T {
+	chosen := d.chosen()
+	return slices.DeleteFunc(slices.Clone(list), func(item T) bool { return !chosen[name(item)] })
+}
+
+// commands are the operations that every kind of element has.
+type commands struct {
+	duplicate, remove func([]string) edit.Op
+	rename            func(id, typed string) edit.Op
+}
+
+var commandsOf = map[state.Kind]commands{
+	state.Node:   {edit.DuplicateNodes, edit.DeleteNodes, edit.RenameNode},
+	state.Task:   {edit.DuplicateTasks, edit.DeleteTasks, edit.RenameTask},
+	state.Object: {edit.DuplicateObjects, edit.DeleteObjects, edit.RenameObject},
+}
+
+func (d *Desk) on(kind state.Kind, op edit.Op) edit.Op {
+	if kind == state.Node {
+		return d.OnNodes(op)
+	}
+	return d.OnLists(op)
+}
+
+// Duplicate copies what is selected.
+func (d *Desk) Duplicate() {
+	kind := d.State.Selection().Kind
+	if ids := d.Selected(kind); len(ids) > 0 {
+		d.Do(d.on(kind, commandsOf[kind].duplicate(ids)), kind)
+	}
+}
+
+// Delete removes what is selected, and says what went with it.
+func (d *Desk) Delete() {
+	kind := d.State.Selection().Kind
+	if ids := d.Selected(kind); len(ids) > 0 && d.Tell(d.on(kind, commandsOf[kind].remove(ids))) {
+		d.State.Select(state.Selection{})
+	}
+}
+
+// Rename renames a node, a task or an object.
+func (d *Desk) Rename(kind state.Kind, id, typed string) error {
+	return d.Apply(d.on(kind, commandsOf[kind].rename(id, typed)), kind)
+}
+
+// Now returns the moment at which a failure would begin: the clock's, rounded up so that all that has
+// been shown still happens. A failure after the run would change nothing, so then it is the run's middle.
+func (d *Desk) Now() units.Seconds {
+	const steps = 1000 // in a second
+	moment := d.State.Moment()
+	switch result := d.State.Run().Result; {
+	case result != nil && result.Makespan != nil && moment >= *result.Makespan:
+		moment = *result.Makespan / 2
+	case moment == state.End:
+		moment = d.lastFailure()
+	}
+	if rounded := math.Round(moment*steps) / steps; rounded >= moment {
+		return units.Seconds(rounded)
+	}
+	return units.Seconds(math.Ceil(moment*steps) / steps)
+}
+
+func (d *Desk) lastFailure() (at float64) {
+	for _, f := range d.State.Scenario().Failures {
+		at = max(at, float64(f.At))
+	}
+	return at
+}
+
+// Failed reports whether a node's own failure is in force now.
+func (d *Desk) Failed(node string) bool {
+	return edit.FailureAt(d.State.Scenario(), node, d.Now()) >= 0
+}
+
+// Strike fails nodes now or, if the first is down, brings them back. The clock then shows that moment.
+func (d *Desk) Strike(nodes ...string) {
+	if len(nodes) == 0 || !d.State.May(state.FailNodes) {
+		return
+	}
+	now, down := d.Now(), d.Failed(nodes[0])
+	nodes = slices.DeleteFunc(slices.Clone(nodes), func(node string) bool { return d.Failed(node) != down })
+	op := edit.Fail(nodes, now)
+	if down {
+		op = edit.Recover(nodes, now)
+	}
+	if d.Tell(d.Naming(op)) {
+		d.State.SetMoment(float64(now))
+	}
+}

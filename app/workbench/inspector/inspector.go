@@ -1,0 +1,184 @@
+// Package inspector is the bar under a picture in which the selection is edited. Whatever can be done by
+// dragging can be done here too, and so with the keyboard alone.
+package inspector
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"localitylab/algo/edit"
+	"localitylab/algo/scenario"
+	"localitylab/algo/units"
+	"localitylab/app/state"
+	"localitylab/app/ui"
+	"localitylab/app/workbench/desk"
+)
+
+// bar is the inspector for one selection.
+type bar struct {
+	*desk.Desk
+	kind state.Kind
+	ids  []string
+}
+
+var nouns = map[state.Kind]string{state.Node: "node", state.Task: "task", state.Object: "object"}
+
+// Bar edits the selection, or shows idle when there is nothing to edit. leave is called when the bar
+// is about to lose the keyboard's focus.
+func Bar(d *desk.Desk, leave func(), idle func() app.UI) app.UI {
+	b := bar{Desk: d, kind: d.State.Selection().Kind}
+	b.ids = d.Selected(b.kind)
+	canFail := b.kind == state.Node && d.State.May(state.FailNodes)
+	if len(b.ids) == 0 || !d.Editable() && !canFail {
+		return app.Div().Class("inspector idle").Body(idle())
+	}
+	return app.Section().Class("inspector").Aria("label", "Selection").Body(
+		app.Div().Class("inspector-fields").Body(b.fields()...),
+		app.Div().Class("inspector-actions").Body(
+			ui.If(canFail, func() app.UI { return d.State.Live(state.Moved|state.Ran, b.failButton) }),
+			ui.If(d.Editable(), func() app.UI {
+				return ui.IconButton("copy", "Duplicate", func(app.Context) { d.Duplicate() })
+			}),
+			ui.If(d.Editable(), func() app.UI {
+				return ui.IconButton("trash", "Delete", func(app.Context) {
+					leave()
+					d.Delete()
+				})
+			}),
+		),
+	)
+}
+
+func (b bar) failButton() app.UI {
+	icon, verb := "bolt", "Fail"
+	if b.Failed(b.ids[0]) {
+		icon, verb = "refresh", "Recover"
+	}
+	label := verb + " at " + units.FormatSeconds(float64(b.Now()))
+	return ui.Button(icon, label, func(app.Context) { b.Strike(b.ids...) }).Class("small danger")
+}
+
+func (b bar) fields() []app.UI {
+	if !b.Editable() {
+		return []app.UI{b.title()}
+	}
+	fields := []app.UI{b.title()}
+	switch b.kind {
+	case state.Node:
+		return append(fields, b.nodeFields()...)
+	case state.Task:
+		return append(fields, b.taskFields()...)
+	default:
+		return append(fields, b.objectFields()...)
+	}
+}
+
+func (b bar) title() app.UI {
+	switch {
+	case len(b.ids) > 1:
+		return app.P().Class("inspector-title").Text(units.Plural(len(b.ids), nouns[b.kind]))
+	case !b.Editable():
+		return app.P().Class("inspector-title").Text(b.ids[0])
+	}
+	rename := func(_ app.Context, text string) error { return b.Rename(b.kind, b.ids[0], text) }
+	return &ui.Field{Key: nouns[b.kind], Label: "Name", Value: b.ids[0], OnChange: rename}
+}
+
+// Fields returns a text field for each property that any of the items has. set makes the change.
+func Fields[T any](d *desk.Desk, key string, fields []edit.Field[T], items []T, set func(edit.Field[T], string) edit.Op) []app.UI {
+	var controls []app.UI
+	for _, f := range fields {
+		if slices.ContainsFunc(items, func(item T) bool { return f.Fits(&item) }) {
+			controls = append(controls, Field(d, key, f, items, set))
+		}
+	}
+	return controls
+}
+
+// Field is one of Fields.
+func Field[T any](d *desk.Desk, key string, f edit.Field[T], items []T, set func(edit.Field[T], string) edit.Op) *ui.Field {
+	text, agreed := f.Shared(items)
+	placeholder := f.Absent
+	if !agreed {
+		placeholder = "mixed"
+	}
+	return &ui.Field{
+		Key: key, Label: f.Label, Value: text, Placeholder: placeholder, Help: f.Help,
+		OnChange: func(_ app.Context, typed string) error { return d.Apply(set(f, typed), state.Nothing) },
+	}
+}
+
+func (b bar) key() string { return fmt.Sprint(b.kind, len(b.ids), b.ids[0]) }
+
+func (b bar) nodeFields() []app.UI {
+	const core = "the core"
+	nodes := desk.Picked(b.Desk, b.Nodes(), func(n scenario.Node) string { return n.ID })
+	highest := slices.MinFunc(nodes, func(a, b scenario.Node) int { return rank(a.Kind) - rank(b.Kind) })
+	parents := b.Names(func(k scenario.Kind) bool { return edit.CanHold(k, highest.Kind) })
+	in := picker{Label: "In", None: core, Options: parents, Chosen: chosenOne(highest.Parent), Pick: func(parent string) error {
+		return b.Apply(b.OnNodes(edit.MoveNodes(b.ids, parent)), state.Nothing)
+	}}
+	set := func(f edit.Field[scenario.Node], text string) edit.Op {
+		return b.OnNodes(edit.SetNodes(b.ids, f, text))
+	}
+	return append([]app.UI{ui.If(highest.Kind != scenario.Site, in.UI)}, Fields(b.Desk, b.key(), edit.NodeFields(), nodes, set)...)
+}
+
+func rank(k scenario.Kind) int {
+	return slices.Index([]scenario.Kind{scenario.Site, scenario.Rack, scenario.Host}, k)
+}
+
+func chosenOne(name string) []string {
+	if name == "" {
+		return nil
+	}
+	return []string{name}
+}
+
+func (b bar) taskFields() []app.UI {
+	tasks := desk.Picked(b.Desk, b.Lists().Tasks, func(t scenario.Task) string { return t.ID })
+	set := func(f edit.Field[scenario.Task], text string) edit.Op {
+		return b.OnLists(edit.SetTasks(b.ids, f, text))
+	}
+	fields := Fields(b.Desk, b.key(), edit.TaskFields(), tasks, set)
+	if len(tasks) > 1 {
+		return fields
+	}
+	task := tasks[0]
+	reads := picker{Label: "Reads", Options: b.All(state.Object), Chosen: task.Inputs, Pick: func(object string) error {
+		return b.ToggleInput(task.ID, object)
+	}}
+	on := picker{Label: "Placed on", None: "no host", Options: b.Names(desk.IsHost), Chosen: chosenOne(task.Host)}
+	on.Pick = func(name string) error {
+		if host, found := b.Node(name); found {
+			b.Place(task.ID, host)
+			return nil
+		}
+		return b.Apply(b.OnLists(edit.Unplace(task.ID)), state.Nothing)
+	}
+	return slices.Concat([]app.UI{on.UI(), reads.UI()}, fields)
+}
+
+func (b bar) objectFields() []app.UI {
+	objects := desk.Picked(b.Desk, b.Lists().Data, func(o scenario.Object) string { return o.ID })
+	set := func(f edit.Field[scenario.Object], text string) edit.Op {
+		return b.OnLists(edit.SetObjects(b.ids, f, text))
+	}
+	fields := Fields(b.Desk, b.key(), edit.ObjectFields(), objects, set)
+	if len(objects) > 1 {
+		return fields
+	}
+	object := objects[0]
+	holders := b.Names(func(k scenario.Kind) bool { return k != scenario.Rack })
+	copies := picker{Label: "Copies on", Options: holders, Chosen: object.At, Pick: func(name string) error {
+		node, _ := b.Node(name)
+		op := edit.AddReplica(object.ID, node)
+		if slices.Contains(object.At, name) {
+			op = edit.RemoveReplica(object.ID, name)
+		}
+		return b.Apply(b.Naming(b.OnLists(op)), state.Nothing)
+	}}
+	return append(fields, copies.UI())
+}

@@ -1,0 +1,85 @@
+package setup
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"localitylab/algo/edit"
+	"localitylab/algo/scenario"
+	"localitylab/algo/units"
+	"localitylab/app/state"
+	"localitylab/app/ui"
+	"localitylab/app/workbench/inspector"
+)
+
+// listedFailures is how many failures get fields; the text holds the rest.
+const listedFailures = 20
+
+func countOrNone(n int) string {
+	if n == 0 {
+		return "none"
+	}
+	return units.FormatCount(n)
+}
+
+func (p *Panel) failures() []app.UI {
+	d, failures := p.desk, p.State.Scenario().Failures
+	var rows []app.UI
+	for i, failure := range failures[:min(len(failures), listedFailures)] {
+		set := func(f edit.Field[scenario.Failure], text string) edit.Op {
+			return edit.SetFailure(i, f, text, d.Nodes())
+		}
+		remove := ui.IconButton("close", "Remove the failure of "+failure.Node, func(app.Context) { d.Tell(edit.RemoveFailure(i)) })
+		fields := inspector.Fields(d, "failure", edit.FailureFields(), []scenario.Failure{failure}, set)
+		rows = append(rows, app.Div().Class("setup-failure").Attr("role", "group").Aria("label", "Failure "+strconv.Itoa(i+1)).
+			Body(append(fields, remove)...))
+	}
+	note := "Or play the run, and fail a node in the picture as it goes."
+	if more := len(failures) - len(rows); more > 0 {
+		note = fmt.Sprintf("The text lists %s more.", units.FormatCount(more))
+	}
+	return []app.UI{
+		app.Div().Class("stack").Body(rows...),
+		app.Div().Class("row").Body(ui.Button("plus", "Add failure", p.addFailure).Class("small").Disabled(len(d.Nodes()) == 0)),
+		app.P().Class("setup-note").Text(note),
+	}
+}
+
+// addFailure fails the selected node, or else the first that is up.
+func (p *Panel) addFailure(app.Context) {
+	d := p.desk
+	for _, node := range append(d.Selected(state.Node), d.All(state.Node)...) {
+		if !d.Failed(node) {
+			d.Strike(node)
+			return
+		}
+	}
+}
+
+func conditionsSummary(s *scenario.Scenario) string {
+	text := "seed " + strconv.FormatUint(s.Seed, 10)
+	if s.Load != nil {
+		text += ", load"
+	}
+	if s.Repair != nil {
+		text += ", repair"
+	}
+	return text
+}
+
+func (p *Panel) conditions() []app.UI {
+	s := p.State.Scenario()
+	set := func(f edit.Field[edit.Conditions], text string) edit.Op { return edit.SetCondition(f, text) }
+	describe := func(_ app.Context, text string) error {
+		return p.State.Edit("Change the description", func(s *scenario.Scenario) error {
+			s.Description = text
+			return nil
+		})
+	}
+	return []app.UI{
+		app.Div().Class("form").Body(inspector.Fields(p.desk, "condition", edit.ConditionFields(), []edit.Conditions{edit.ConditionsOf(s)}, set)...),
+		&ui.Field{Label: "Description", Rows: 4, Value: s.Description, OnChange: describe},
+	}
+}

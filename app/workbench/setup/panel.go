@@ -1,0 +1,101 @@
+// Package setup is the workbench's left panel: where a scenario starts from, and all of it that is set
+// in forms rather than drawn.
+package setup
+
+import (
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"localitylab/algo/scenario"
+	"localitylab/app/client"
+	"localitylab/app/state"
+	"localitylab/app/ui"
+	"localitylab/app/workbench/desk"
+	"localitylab/public/examples"
+	"localitylab/wasm/protocol"
+)
+
+// Panel holds the forms.
+type Panel struct {
+	app.Compo
+	State *state.State
+
+	desk       *desk.Desk
+	generators []protocol.Generator
+	listing    client.Job
+	expanding  client.Job
+	// trying is a topology recipe that has been chosen, but not yet accepted.
+	trying  *scenario.Recipe
+	refusal error
+}
+
+// OnInit implements app.Initializer.
+func (p *Panel) OnInit() { p.desk = desk.Of(p.State) }
+
+// OnMount implements app.Mounter.
+func (p *Panel) OnMount(ctx app.Context) {
+	p.desk.Watch(ctx, 0, nil)
+	p.State.Listen(ctx, state.Edited, func() {
+		p.expanding.Cancel()
+		p.trying, p.refusal = nil, nil
+	})
+	client.Ask(ctx, &p.listing, protocol.Generators, protocol.None{}, func(list []protocol.Generator, _ error) { p.generators = list })
+}
+
+// OnDismount implements app.Dismounter.
+func (p *Panel) OnDismount() {
+	p.listing.Cancel()
+	p.expanding.Cancel()
+}
+
+// Render implements app.Composer.
+func (p *Panel) Render() app.UI {
+	s := p.State.Scenario()
+	return app.Div().Class("setup").Body(
+		section("Scheduler", "", true, &Scheduler{State: p.State}),
+		section("Topology", p.topologySummary(), true, p.topology()...),
+		section("Workload", p.workloadSummary(), true, p.workload()...),
+		section("Failures", countOrNone(len(s.Failures)), len(s.Failures) > 0, p.failures()...),
+		section("Conditions", conditionsSummary(s), false, p.conditions()...),
+	)
+}
+
+// section folds away. The user's choice stands until open changes.
+func section(title, summary string, open bool, body ...app.UI) app.UI {
+	return app.Details().Class("setup-section").Open(open).Body(
+		app.Summary().Body(app.H2().Text(title), app.Span().Class("muted").Text(summary), ui.Icon("chevron-down")),
+		app.Div().Class("stack").Body(body...),
+	)
+}
+
+// Start offers the examples and an empty scenario, and says what the open one is about.
+type Start struct {
+	app.Compo
+	State *state.State
+
+	examples []examples.Example
+}
+
+// OnInit implements app.Initializer.
+func (s *Start) OnInit() { s.examples = examples.List() }
+
+// OnMount implements app.Mounter.
+func (s *Start) OnMount(ctx app.Context) { s.State.Watch(ctx, state.Edited, nil) }
+
+// Render implements app.Composer.
+func (s *Start) Render() app.UI {
+	var items []ui.Item
+	for _, example := range s.examples {
+		if !example.Joint {
+			open := func(app.Context) { s.State.Peek(protocol.NewDocument(examples.Must(example.Name))) }
+			items = append(items, ui.Item{Label: example.Title, Do: open})
+		}
+	}
+	blank := func(app.Context) {
+		s.State.Peek(protocol.NewDocument(&scenario.Scenario{Version: scenario.Version, Name: "New scenario", Seed: 1}))
+	}
+	description := s.State.Scenario().Description
+	return app.Div().Class("setup-start").Body(
+		app.Div().Class("row").Body(&ui.Menu{Icon: "book", Label: "Examples", Items: items}, ui.Button("plus", "New scenario", blank)),
+		ui.If(description != "", func() app.UI { return app.P().Text(description) }),
+	)
+}

@@ -1,0 +1,143 @@
+package setup
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"localitylab/algo/edit"
+	"localitylab/algo/param"
+	"localitylab/algo/scenario"
+	"localitylab/algo/units"
+	"localitylab/app/client"
+	"localitylab/app/state"
+	"localitylab/app/ui"
+	"localitylab/wasm/protocol"
+)
+
+// half is the topology or the workload, as a form sees it.
+type half struct {
+	label    string
+	workload bool
+	recipe   *scenario.Recipe
+	given    bool                                     // it is not a default
+	list     func()                                   // turns the recipe into lists
+	use      func(ctx app.Context, r scenario.Recipe) // replaces it by a recipe
+}
+
+func (p *Panel) form(h half) []app.UI {
+	if p.State.Document().Bulk != nil {
+		return []app.UI{app.P().Class("setup-note").Text("As in the file that was opened.")}
+	}
+	options := []ui.Option{{Label: "Drawn by hand"}}
+	if !h.given {
+		options[0].Label = "None yet"
+	}
+	var chosen protocol.Generator
+	for _, g := range p.generators {
+		if g.Workload == h.workload {
+			options = append(options, ui.Option{Value: g.Name, Label: "Recipe: " + g.Title})
+			if h.recipe != nil && strings.EqualFold(g.Name, h.recipe.Generator) {
+				chosen = g
+			}
+		}
+	}
+	choose := func(ctx app.Context, name string) {
+		if name == "" {
+			h.list()
+		} else {
+			h.use(ctx, scenario.Recipe{Generator: name})
+		}
+	}
+	controls := []app.UI{&ui.Select{Label: h.label, HideLabel: true, Options: options, Value: chosen.Name, OnChange: choose}}
+	if chosen.Name == "" {
+		return controls
+	}
+	set := func(ctx app.Context, settings param.Settings) {
+		h.use(ctx, scenario.Recipe{Generator: chosen.Name, Settings: settings})
+	}
+	const main = 4 // the settings that are always shown
+	first, rest := chosen.Specs[:min(main, len(chosen.Specs))], chosen.Specs[min(main, len(chosen.Specs)):]
+	return append(controls,
+		app.P().Class("setup-note").Text(chosen.Summary),
+		ui.Form(first, h.recipe.Settings, set),
+		ui.If(len(rest) > 0, func() app.UI {
+			return app.Details().Class("setup-more").Body(app.Summary().Text("More settings"), ui.Form(rest, h.recipe.Settings, set))
+		}),
+	)
+}
+
+func (p *Panel) topology() []app.UI {
+	d := p.desk
+	return append([]app.UI{ui.Error(p.refusal)}, p.form(half{
+		label: "Topology from", recipe: cmp.Or(p.trying, p.State.Scenario().Topology), given: d.HasTopology(), use: p.useTopology,
+		list: func() { d.Do(d.OnNodes(edit.ListTopology(d.Nodes())), state.Nothing) },
+	})...)
+}
+
+// useTopology needs the recipe's nodes first if the scenario names any, to mend the names that go.
+func (p *Panel) useTopology(ctx app.Context, recipe scenario.Recipe) {
+	s := p.State.Scenario()
+	if len(s.Data)+len(s.Tasks)+len(s.Failures) == 0 {
+		p.change("Change the topology", len(s.Nodes) > 0, edit.UseTopology(recipe, nil))
+		return
+	}
+	p.trying, p.refusal = &recipe, nil
+	alone := protocol.NewDocument(&scenario.Scenario{Version: s.Version, Seed: s.Seed, Topology: &recipe})
+	client.Ask(ctx, &p.expanding, protocol.Nodes, alone, func(nodes []scenario.Node, err error) {
+		if p.refusal = err; err == nil {
+			p.change("Change the topology", len(s.Nodes) > 0, edit.UseTopology(recipe, nodes))
+		}
+	})
+}
+
+func (p *Panel) workload() []app.UI {
+	d, s := p.desk, p.State.Scenario()
+	return p.form(half{
+		label: "Workload from", workload: true, recipe: s.Workload, given: d.HasWorkload(),
+		list: func() { d.Do(d.OnLists(edit.ListWorkload(d.Lists())), state.Nothing) },
+		use: func(_ app.Context, recipe scenario.Recipe) {
+			p.change("Change the workload", s.Workload == nil && s.HasWorkload(), edit.UseWorkload(recipe))
+		},
+	})
+}
+
+// change says so if a drawing is replaced or anything else is touched. Otherwise it is quiet, and
+// the many changes that a slider makes are one step to undo.
+func (p *Panel) change(label string, replacesDrawing bool, op edit.Op) {
+	change, err := op(p.State.Scenario())
+	if err != nil || replacesDrawing || change.Spread {
+		p.desk.Tell(op)
+		return
+	}
+	_ = p.State.Adjust(label, func(s *scenario.Scenario) error { // cannot fail
+		*s = *change.Scenario
+		return nil
+	})
+}
+
+func (p *Panel) topologySummary() string {
+	counts := map[scenario.Kind]int{}
+	for _, n := range p.desk.Nodes() {
+		counts[n.Kind]++
+	}
+	hosts := units.Plural(counts[scenario.Host], "host")
+	switch {
+	case len(counts) == 0:
+		return ""
+	case counts[scenario.Site] > 0:
+		return units.Plural(counts[scenario.Site], "site") + ", " + hosts
+	case counts[scenario.Rack] > 0:
+		return units.Plural(counts[scenario.Rack], "rack") + ", " + hosts
+	}
+	return hosts
+}
+
+func (p *Panel) workloadSummary() string {
+	counts := p.desk.Counts()
+	if counts == nil {
+		return ""
+	}
+	return units.Plural(counts.Tasks, "task") + ", " + units.FormatBytes(float64(counts.Bytes))
+}

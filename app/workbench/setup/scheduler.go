@@ -1,0 +1,66 @@
+package setup
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"localitylab/algo/param"
+	"localitylab/algo/report"
+	"localitylab/app/client"
+	"localitylab/app/state"
+	"localitylab/app/ui"
+)
+
+// Scheduler picks the scheduler and its options, and says where it comes from.
+type Scheduler struct {
+	app.Compo
+	State *state.State
+
+	list []report.Scheduler
+}
+
+// OnMount implements app.Mounter.
+func (s *Scheduler) OnMount(ctx app.Context) {
+	s.State.Watch(ctx, state.Edited|state.Ran, nil)
+	client.Schedulers(ctx, func(list []report.Scheduler) { s.list = list })
+}
+
+// Render implements app.Composer.
+func (s *Scheduler) Render() app.UI {
+	chosen := s.State.Scenario().Scheduler
+	options := []ui.Option{{Label: "Default"}}
+	name := chosen
+	if result := s.State.Run().Result; chosen == "" && result != nil {
+		name = result.Scheduler
+	}
+	var entry report.Scheduler
+	if i := slices.IndexFunc(s.list, func(e report.Scheduler) bool { return e.Name == name }); i >= 0 {
+		entry, options = s.list[i], nil
+	}
+	for _, e := range s.list {
+		options = append(options, ui.Option{Value: e.Name, Label: cmp.Or(e.Title, e.Name)})
+	}
+	return app.Div().Class("stack").Body(
+		&ui.Select{
+			Label: "Scheduler", HideLabel: true, Options: options, Value: entry.Name,
+			OnChange: func(_ app.Context, name string) { s.State.Choose(name, nil) },
+		},
+		app.P().Class("setup-note").Text(entry.Summary),
+		ui.Form(entry.Options, s.State.Scenario().Options, func(_ app.Context, options param.Settings) { s.State.Choose(name, options) }),
+		ui.If(entry.Source != "", func() app.UI { return origin(entry) }),
+	)
+}
+
+func origin(entry report.Scheduler) app.UI {
+	choices := make([]app.UI, len(entry.Choices))
+	for i, choice := range entry.Choices {
+		choices[i] = app.Li().Text(choice)
+	}
+	return app.Details().Class("setup-note").Body(
+		app.Summary().Text("Source and our own choices"),
+		app.P().Text(entry.Source),
+		app.Ul().Body(choices...),
+	)
+}

@@ -1,0 +1,133 @@
+package topology
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"localitylab/algo/layout"
+	"localitylab/algo/model"
+	"localitylab/algo/scenario"
+	"localitylab/algo/units"
+)
+
+var localityWords = [...]string{
+	model.NodeLocal: "node-local", model.RackLocal: "rack-local", model.SiteLocal: "site-local",
+	model.Remote: "remote", model.NoInput: "no input",
+}
+
+// Describe implements board.Subject.
+func (p *picture) Describe(r layout.Ref) string {
+	switch r.Thing {
+	case layout.Node, layout.Setting:
+		node, known := p.desk.Node(r.Name)
+		if !known {
+			return "The core joins everything, and limits nothing."
+		}
+		return describeNode(node) + describeActivity(p.activity(r.Name))
+	case layout.Replica:
+		return fmt.Sprintf("A copy of %s on %s", r.Name, r.On)
+	case layout.Placement:
+		task, _ := p.desk.Task(r.Name)
+		return fmt.Sprintf("%s, placed on %s by hand: %s of work", r.Name, r.On, units.FormatSeconds(float64(task.Work)))
+	case layout.Running:
+		for _, a := range p.activity(r.On).Running {
+			if a.Index == r.Index {
+				return describeAttempt(a)
+			}
+		}
+	case layout.Transfer:
+		for _, f := range cmp.Or(p.live, &layout.Live{}).Flows {
+			if f.Index == r.Index {
+				return fmt.Sprintf("%s from %s to %s at %s, %s carried",
+					f.Data, f.From, f.To, units.FormatRate(f.Rate), units.FormatPercent(f.Progress))
+			}
+		}
+	default:
+	}
+	return ""
+}
+
+func (p *picture) activity(node string) layout.Activity {
+	if p.live != nil {
+		for _, a := range p.live.Nodes {
+			if a.Name == node {
+				return a
+			}
+		}
+	}
+	return layout.Activity{}
+}
+
+func describeNode(n scenario.Node) string {
+	text := fmt.Sprintf("%s, a %s", n.ID, n.Kind)
+	if n.Parent != "" {
+		text += " in " + n.Parent
+	}
+	text += ": "
+	if n.Kind == scenario.Host {
+		text += fmt.Sprintf("%s, speed %s, ", units.Plural(max(n.Slots, 1), "slot"), units.FormatNumber(cmp.Or(n.Speed, 1)))
+	}
+	return text + "link " + linkOf(n) + "."
+}
+
+func linkOf(n scenario.Node) string {
+	if n.Bandwidth == 0 {
+		return "unlimited"
+	}
+	return units.FormatRate(float64(n.Bandwidth))
+}
+
+func describeActivity(a layout.Activity) string {
+	var text string
+	if a.Failed {
+		text += " It is down."
+	}
+	if a.Out+a.In > 0 {
+		text += " Link use: " + linkUse(a) + "."
+	}
+	if a.Busy.Total() > 0 {
+		text += " Running " + tally(a.Busy) + "."
+	}
+	if a.Done.Total() > 0 {
+		text += " Finished " + tally(a.Done) + "."
+	}
+	if a.Held > 0 {
+		text += fmt.Sprintf(" Holds %s, %s.", chips(a.Copies, a.Held, "object"), units.FormatBytes(a.Bytes))
+	}
+	return text
+}
+
+func linkUse(a layout.Activity) string {
+	return fmt.Sprintf("%s up, %s down", units.FormatPercent(a.Out), units.FormatPercent(a.In))
+}
+
+func tally(t layout.Tally) string {
+	var parts []string
+	for locality, count := range t {
+		if count > 0 {
+			parts = append(parts, units.FormatCount(count)+" "+localityWords[locality])
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// chips names all of a node's copies or tasks, or counts them if they are not all known.
+func chips(list []layout.Chip, total int, noun string) string {
+	if len(list) < total {
+		return units.Plural(total, noun)
+	}
+	names := make([]string, len(list))
+	for i, chip := range list {
+		names[i] = chip.Name
+	}
+	return strings.Join(names, ", ")
+}
+
+func describeAttempt(a layout.Attempt) string {
+	doing := units.FormatPercent(a.Progress) + " computed"
+	if a.Fetching {
+		doing = "fetching"
+	}
+	return fmt.Sprintf("%s (%s, %s)", a.Task, localityWords[a.Locality], doing)
+}

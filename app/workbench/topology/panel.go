@@ -1,0 +1,183 @@
+package topology
+
+import (
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"localitylab/algo/edit"
+	"localitylab/algo/layout"
+	"localitylab/algo/plot"
+	"localitylab/algo/scenario"
+	"localitylab/algo/units"
+	"localitylab/app/canvas"
+	"localitylab/app/state"
+	"localitylab/app/ui"
+	"localitylab/app/workbench/board"
+	"localitylab/app/workbench/inspector"
+)
+
+// Panel is the topology with its tools. It offers only what the State allows.
+type Panel struct {
+	app.Compo
+	State *state.State
+
+	picture  *picture
+	striking bool // a click on a node fails it
+	tabular  bool
+	firstRow int
+}
+
+var kinds = []scenario.Kind{scenario.Site, scenario.Rack, scenario.Host}
+
+// OnInit implements app.Initializer.
+func (p *Panel) OnInit() {
+	p.picture = newPicture(p.State)
+	d, b := p.picture.desk, &p.picture.board
+	b.Keys = "S, R and H add a site, a rack and a host. X fails the selection."
+	b.Commands = map[string]func(){"x": func() { d.Strike(d.Selected(state.Node)...) }}
+	for _, kind := range kinds {
+		b.Commands[string(kind[:1])] = func() { d.AddNode(kind) }
+	}
+	b.OnClick = func(r layout.Ref) bool {
+		node := r.Node()
+		if p.striking && node != "" {
+			d.Strike(node)
+		}
+		return p.striking
+	}
+}
+
+// OnMount implements app.Mounter.
+func (p *Panel) OnMount(ctx app.Context) {
+	p.picture.mount(ctx)
+	p.picture.desk.Watch(ctx, state.Ran, func(app.Context) {
+		if p.tabular {
+			p.watchRows(p.firstRow)
+		}
+	})
+	p.State.Listen(ctx, state.Opened, func() { p.striking = false })
+	p.picture.answered = func() {
+		if p.tabular {
+			ctx.Update()
+		}
+	}
+}
+
+// OnDismount implements app.Dismounter.
+func (p *Panel) OnDismount() { p.picture.job.Cancel() }
+
+// Render implements app.Composer.
+func (p *Panel) Render() app.UI {
+	d, b := p.picture.desk, &p.picture.board
+	var content app.UI = app.Div().Class("drawing-stage").DataSet("striking", p.striking).Body(b.UI(), p.overlay())
+	if p.tabular {
+		content = p.table()
+	}
+	return app.Div().Class("drawing").Body(
+		p.toolbar(),
+		ui.If(d.Placing() && d.Editable(), p.placing),
+		content,
+		inspector.Bar(d, b.Focus, p.idle),
+	)
+}
+
+func (p *Panel) toolbar() app.UI {
+	d := p.picture.desk
+	var tools []app.UI
+	if d.Editable() {
+		for _, kind := range kinds {
+			tools = append(tools, ui.Button(string(kind), "Add "+string(kind), func(app.Context) { d.AddNode(kind) }).Class("small"))
+		}
+	}
+	if p.State.May(state.FailNodes) {
+		tools = append(tools, ui.Button("bolt", "Fail a node", func(app.Context) { p.striking = !p.striking }).
+			Class("small quiet").Aria("pressed", p.striking).Disabled(len(d.Nodes()) == 0 || p.tabular))
+	}
+	if d.Editable() && p.State.May(state.ChooseScheduler) {
+		tools = append(tools, ui.Button("hand", "Place by hand", func(app.Context) { d.TogglePlacing() }).
+			Class("small quiet").Aria("pressed", d.Placing()).Disabled(d.Blank()))
+	}
+	show := func(tabular bool) {
+		p.tabular, p.striking = tabular, false
+		if tabular {
+			p.watchRows(0)
+		}
+	}
+	return board.Toolbar(tools, p.tabular, show, p.exports())
+}
+
+func (p *Panel) exports() []ui.Item {
+	items := make([]ui.Item, len(canvas.Formats))
+	for i, format := range canvas.Formats {
+		items[i] = ui.Item{Icon: "image", Label: format.Label, Disabled: p.tabular || len(p.picture.desk.Nodes()) == 0}
+		items[i].Do = func(ctx app.Context) {
+			if p.picture.board.Shows() {
+				p.picture.save(ctx, format.Width, func(drawn *plot.Picture) { format.Save(p.picture.board.FileName(), drawn) })
+			}
+		}
+	}
+	return items
+}
+
+// overlay lies on the picture, and says what to do when there is none.
+func (p *Panel) overlay() app.UI {
+	d := p.picture.desk
+	var message app.UI
+	switch {
+	case d.NodesError() != nil:
+		message = ui.Empty("warning", "The topology cannot be drawn", ui.Sentence(d.NodesError().Error()))
+	case d.Blank():
+		message = ui.Empty("rack", "An empty canvas",
+			"Add a rack, then hosts to go in it. The scenario runs as soon as it has a host, and again at every change.")
+	default:
+		return app.Text("")
+	}
+	return app.Div().Class("drawing-overlay").Body(message)
+}
+
+// placing is the strip of tasks that wait to be placed by hand.
+func (p *Panel) placing() app.UI {
+	d := p.picture.desk
+	waiting := d.Unplaced()
+	text := "All placed. Drag a task to another host to do better."
+	if len(waiting) > 0 {
+		text = "Drag " + units.Plural(len(waiting), "task") + " onto hosts:"
+	}
+	return app.Div().Class("drawing-strip").Body(
+		app.P().Text(text),
+		p.picture.board.Tray("Tasks to place", layout.Task, waiting),
+		ui.Button("", "Start again", func(app.Context) { d.Do(d.OnLists(edit.PlaceAll(nil)), state.Nothing) }).Class("small quiet"),
+	)
+}
+
+// idle fills the inspector's place while nothing is selected.
+func (p *Panel) idle() app.UI {
+	d := p.picture.desk
+	objects := d.All(state.Object)
+	hint := "Click a node to edit it, or drag it into another."
+	switch {
+	case p.striking:
+		hint, objects = "Click a node to fail it at the clock's time. Click it again to bring it back.", nil
+	case !d.Editable() || d.Blank():
+		hint, objects = "", nil
+	case !d.HasTopology():
+		hint, objects = "This is a default topology. Add a rack or a host to start your own.", nil
+	case p.tabular:
+		hint, objects = "Choose a row to edit it.", nil
+	case len(objects) > 0:
+		hint = "Drag data onto a host to copy it there:"
+	}
+	return app.Div().Class("drawing-idle").Body(
+		app.Div().Class("drawing-hint").Body(app.P().Text(hint), p.picture.board.Tray("Data", layout.Object, objects)),
+		legend(),
+	)
+}
+
+func legend() app.UI {
+	key := func(class, label string) app.UI {
+		return app.Li().Body(app.Span().Class("key "+class), app.Text(label))
+	}
+	return app.Ul().Class("drawing-legend").Aria("label", "Key").Body(
+		key("node", "node-local"), key("rack", "rack-local"), key("site", "site-local"), key("remote", "remote"),
+		key("fetching", "fetching"), key("full", "link full"), app.Li().Text("✓ tasks done"),
+	)
+}

@@ -1,0 +1,143 @@
+// Package workbench is the page's first view: set a scenario up, draw it, watch it run and ask why.
+// Its panels are in the packages below it, and each can be mounted alone.
+package workbench
+
+import (
+	"slices"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"localitylab/app/risk"
+	"localitylab/app/route"
+	"localitylab/app/state"
+	"localitylab/app/ui"
+	"localitylab/app/workbench/desk"
+	"localitylab/app/workbench/hand"
+	"localitylab/app/workbench/setup"
+	"localitylab/app/workbench/source"
+	"localitylab/app/workbench/topology"
+	"localitylab/app/workbench/workload"
+)
+
+// The address keeps the tab under tabKey, so that a link or another view can choose it.
+const (
+	tabKey      = "tab"
+	topologyTab = ""
+	workloadTab = "workload"
+	textTab     = "text"
+	scriptTab   = "script"
+	riskTab     = "risk"
+)
+
+// View is the whole workbench.
+type View struct {
+	app.Compo
+	State *state.State
+
+	desk     *desk.Desk
+	scripted bool
+	wide     bool // the set-up panel is put away, as for a projector
+	draft    source.Draft
+}
+
+// OnInit implements app.Initializer.
+func (v *View) OnInit() {
+	v.desk = desk.Of(v.State)
+	v.scripted = v.State.Scenario().Scheduler == scriptTab
+}
+
+// OnMount implements app.Mounter.
+func (v *View) OnMount(ctx app.Context) {
+	v.State.Listen(ctx, state.Opened, func() {
+		v.draft = source.Draft{}
+		if v.desk.Blank() {
+			route.Set(tabKey, topologyTab)
+		}
+	})
+	route.Watch(ctx, nil)
+	v.desk.Watch(ctx, state.Ran, func(app.Context) { v.followScheduler() })
+}
+
+// followScheduler shows the script when it becomes the scheduler.
+func (v *View) followScheduler() {
+	scripted := v.State.Scenario().Scheduler == scriptTab
+	if scripted && !v.scripted {
+		route.Set(tabKey, scriptTab)
+	}
+	v.scripted = scripted
+}
+
+// Render implements app.Composer.
+func (v *View) Render() app.UI {
+	start := app.Div().Class("workbench-start").Body(&setup.Start{State: v.State})
+	if v.State.Scenario().Joint != nil {
+		show := ui.Button("", "Open it in Placement", func(app.Context) { route.Show(route.Placement) }).Class("primary")
+		return app.Div().Class("page").Body(start, ui.Empty("info", "This is a placement problem", "It has no tasks to schedule.", show))
+	}
+	return app.Div().Class("workbench").DataSet("wide", v.wide).Body(
+		app.H1().Class("sr-only").Text("Workbench"),
+		app.Aside().Class("workbench-setup").Aria("label", "Set-up").Body(
+			start,
+			app.Div().Class("workbench-forms").Body(&setup.Panel{State: v.State}),
+		),
+		app.Div().Class("workbench-centre").Body(
+			app.Div().Class("workbench-stage").Body(v.tabs(), v.widener()),
+			app.Section().Class("workbench-timeline").Aria("label", "Timeline").Body(v.timeline()),
+		),
+		app.Aside().Class("workbench-result").Aria("label", "Result").Body(v.result()...),
+	)
+}
+
+func (v *View) tabs() app.UI {
+	options := []ui.Option{
+		{Value: topologyTab, Label: "Topology"}, {Value: workloadTab, Label: "Workload"},
+		{Value: textTab, Label: "Text"}, {Value: riskTab, Label: "Risk"},
+	}
+	if v.scripted {
+		options = append(options, ui.Option{Value: scriptTab, Label: "Script"})
+	}
+	tab := route.Get(tabKey)
+	if !slices.ContainsFunc(options, func(o ui.Option) bool { return o.Value == tab }) {
+		tab = topologyTab
+	}
+	return ui.Tabs("Scenario", options, tab, func(_ app.Context, tab string) { route.Set(tabKey, tab) }, v.panel(tab))
+}
+
+func (v *View) panel(tab string) app.UI {
+	switch tab {
+	case riskTab:
+		return app.Div().Class("workbench-page").Body(&risk.Panel{State: v.State})
+	case workloadTab:
+		return &workload.Panel{State: v.State}
+	case textTab:
+		return &source.Panel{State: v.State, Draft: &v.draft}
+	default:
+		return &topology.Panel{State: v.State}
+	}
+}
+
+func (v *View) widener() app.UI {
+	icon, label := "chevron-left", "Hide the set-up"
+	if v.wide {
+		icon, label = "chevron-right", "Show the set-up"
+	}
+	return ui.IconButton(icon, label, func(app.Context) { v.wide = !v.wide }).Class("workbench-widener")
+}
+
+func (v *View) timeline() app.UI { return app.Div() }
+
+// result gives a scenario that is only half drawn the next step to take, not the fault that it has.
+func (v *View) result() []app.UI {
+	d := v.desk
+	switch {
+	case d.Blank():
+		return []app.UI{ui.Empty("chart", "Nothing to run yet", "Draw a topology, choose a recipe or open an example. The result appears here.")}
+	case d.LacksHosts():
+		return []app.UI{ui.Empty("host", "One more step", "Tasks run on hosts. Add one, and the scenario runs.")}
+	}
+	waiting := d.Placing() && len(d.Unplaced()) > 0
+	return []app.UI{
+		ui.If(d.Placing(), func() app.UI { return &hand.Scores{State: v.State} }),
+		ui.If(!waiting, func() app.UI { return ui.Error(v.State.Run().Err) }),
+	}
+}

@@ -1,0 +1,177 @@
+package workload
+
+import (
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"localitylab/algo/edit"
+	"localitylab/algo/scenario"
+	"localitylab/algo/units"
+	"localitylab/app/client"
+	"localitylab/app/state"
+	"localitylab/app/ui"
+	"localitylab/app/workbench/desk"
+	"localitylab/app/workbench/inspector"
+	"localitylab/wasm/protocol"
+)
+
+const pageSize = 10
+
+// tables lists the jobs, the tasks and the objects. Lists that the page does not hold come from a
+// worker, a page at a time.
+type tables struct {
+	app.Compo
+	State *state.State
+
+	desk                 *desk.Desk
+	jobs, tasks, objects window
+}
+
+// window is the page of a long list that a worker last sent.
+type window struct {
+	job           client.Job
+	wanted, first int
+	rows          scenario.Scenario
+}
+
+func (t *tables) OnInit() { t.desk = desk.Of(t.State) }
+
+func (t *tables) OnMount(ctx app.Context) {
+	t.desk.Watch(ctx, state.Selected, t.fetchAll)
+	t.fetchAll(ctx)
+}
+
+func (t *tables) windows() []*window { return []*window{&t.jobs, &t.tasks, &t.objects} }
+
+func (t *tables) OnDismount() {
+	for _, w := range t.windows() {
+		w.job.Cancel()
+	}
+}
+
+func (t *tables) fetchAll(ctx app.Context) {
+	for _, w := range t.windows() {
+		t.fetch(ctx, w, w.wanted)
+	}
+}
+
+func (t *tables) fetch(ctx app.Context, w *window, first int) {
+	w.wanted = first
+	if t.desk.Lists() != nil || t.desk.Counts() == nil {
+		return
+	}
+	request := protocol.RowsRequest{Document: t.State.Document(), First: first, Count: pageSize}
+	client.Ask(ctx, &w.job, protocol.WorkloadRows, request, func(rows *scenario.Scenario, err error) {
+		if err == nil { // otherwise the run reports it
+			w.first, w.rows = first, *rows
+		}
+	})
+}
+
+// list is one table's rows, wherever they are held.
+type list[T any] struct {
+	items        []T
+	first, count int
+}
+
+func (l list[T]) at(i int) (item T) {
+	if i -= l.first; i >= 0 && i < len(l.items) {
+		item = l.items[i]
+	}
+	return item
+}
+
+func whole[T any](items []T) list[T] { return list[T]{items: items, count: len(items)} }
+
+func (t *tables) Render() app.UI {
+	var jobs list[scenario.Job]
+	var tasks list[scenario.Task]
+	var objects list[scenario.Object]
+	switch s, counts := t.desk.Lists(), t.desk.Counts(); {
+	case !t.desk.HasWorkload():
+	case s != nil:
+		jobs, tasks, objects = whole(edit.Jobs(s)), whole(s.Tasks), whole(s.Data)
+	case counts != nil:
+		jobs = list[scenario.Job]{t.jobs.rows.Jobs, t.jobs.first, counts.Jobs}
+		tasks = list[scenario.Task]{t.tasks.rows.Tasks, t.tasks.first, counts.Tasks}
+		objects = list[scenario.Object]{t.objects.rows.Data, t.objects.first, counts.Objects}
+	}
+	return app.Div().Class("drawing-tables").Body(
+		ui.If(jobs.count > 0, func() app.UI { return t.jobTable(jobs) }),
+		app.Div().Class("grid").Body(t.taskTable(tasks), t.objectTable(objects)),
+	)
+}
+
+func (t *tables) table(caption string, w *window, count int, columns ...ui.Column) *ui.Table {
+	return &ui.Table{
+		Caption: caption, Columns: columns, Count: count, PageSize: pageSize, Empty: caption + ": none yet.",
+		OnPage: func(ctx app.Context, first, _ int) { t.fetch(ctx, w, first) },
+	}
+}
+
+func (t *tables) selecting(table *ui.Table, kind state.Kind, name func(int) string) *ui.Table {
+	table.Selected = func(i int) bool { return t.State.Selection().Has(kind, name(i)) }
+	table.OnSelect = func(_ app.Context, i int) { t.State.Select(state.Selection{Kind: kind, IDs: []string{name(i)}}) }
+	return table
+}
+
+func (t *tables) taskTable(tasks list[scenario.Task]) app.UI {
+	table := t.table("Tasks", &t.tasks, tasks.count,
+		ui.Column{Title: "Name"}, ui.Column{Title: "Work", Numeric: true}, ui.Column{Title: "Reads"}, ui.Column{Title: "Job"})
+	table.Row = func(i int) []any {
+		task := tasks.at(i)
+		return []any{orWait(task.ID), units.FormatSeconds(float64(task.Work)), few(task.Inputs, ""), task.Job}
+	}
+	return t.selecting(table, state.Task, func(i int) string { return tasks.at(i).ID })
+}
+
+func (t *tables) objectTable(objects list[scenario.Object]) app.UI {
+	table := t.table("Objects", &t.objects, objects.count,
+		ui.Column{Title: "Name"}, ui.Column{Title: "Size", Numeric: true}, ui.Column{Title: "Copies on"})
+	table.Row = func(i int) []any {
+		o := objects.at(i)
+		return []any{orWait(o.ID), units.FormatBytes(float64(o.Size)), few(o.At, "no node")}
+	}
+	return t.selecting(table, state.Object, func(i int) string { return objects.at(i).ID })
+}
+
+func orWait(name string) string {
+	if name == "" {
+		return "…"
+	}
+	return name
+}
+
+func (t *tables) jobTable(jobs list[scenario.Job]) app.UI {
+	editable := t.desk.Editable() && t.desk.Lists() != nil
+	columns := []ui.Column{{Title: "Name"}}
+	for _, f := range edit.JobFields() {
+		columns = append(columns, ui.Column{Title: f.Label})
+	}
+	if editable {
+		columns = append(columns, ui.Column{Title: "Delete"})
+	}
+	table := t.table("Jobs", &t.jobs, jobs.count, columns...)
+	table.Row = func(i int) []any {
+		job := jobs.at(i)
+		if editable {
+			return t.jobFields(job)
+		}
+		return []any{orWait(job.ID), units.FormatSeconds(float64(job.Arrival)), job.Reduces, units.FormatSeconds(float64(job.ReduceWork))}
+	}
+	return table
+}
+
+func (t *tables) jobFields(job scenario.Job) []any {
+	d, ids := t.desk, []string{job.ID}
+	rename := func(_ app.Context, text string) error {
+		return d.Apply(d.OnLists(edit.RenameJob(job.ID, text)), state.Nothing)
+	}
+	cells := []any{&ui.Field{Label: "Job name", HideLabel: true, Value: job.ID, OnChange: rename}}
+	set := func(f edit.Field[scenario.Job], text string) edit.Op { return d.OnLists(edit.SetJobs(ids, f, text)) }
+	for _, f := range edit.JobFields() {
+		field := inspector.Field(d, "job", f, []scenario.Job{job}, set)
+		field.HideLabel = true
+		cells = append(cells, field)
+	}
+	return append(cells, ui.IconButton("trash", "Delete "+job.ID, func(app.Context) { d.Tell(d.OnLists(edit.DeleteJobs(ids))) }))
+}

@@ -1,0 +1,131 @@
+package ops
+
+import (
+	"localitylab/algo"
+	"localitylab/algo/generate"
+	"localitylab/algo/layout"
+	"localitylab/algo/layout/census"
+	"localitylab/algo/scenario"
+	"localitylab/algo/trace"
+	"localitylab/algo/units"
+	"localitylab/wasm/protocol"
+)
+
+// outlinedEntries is how many list entries the page can read at each move of a slider.
+const outlinedEntries = 8_000
+
+var censuses = newCache[*census.Census](2)
+
+func init() {
+	handle(protocol.Nodes, listNodes)
+	handle(protocol.Outline, outline)
+	handle(protocol.WorkloadRows, workloadRows)
+	handle(protocol.Activity, activity)
+	handle(protocol.Winners, winners)
+	handle(protocol.Generators, listGenerators)
+	handle(protocol.ReadSource, readSource)
+}
+
+// listNodes does without the workload, so that a topology is drawn even while that is at fault.
+func listNodes(c *Call, d *protocol.Document) ([]scenario.Node, error) {
+	s, err := c.Scenario(d)
+	if err != nil {
+		return nil, err
+	}
+	if s, _, err = generate.WithTopology(s); err != nil {
+		return nil, err
+	}
+	if s, err = generate.ExpandTopology(s); err != nil {
+		return nil, err
+	}
+	if len(s.Nodes) > protocol.MaxDrawnNodes {
+		return nil, &scenario.Error{Problem: "too many nodes to draw: the limit is " + units.FormatCount(protocol.MaxDrawnNodes)}
+	}
+	return s.Nodes, nil
+}
+
+func outline(c *Call, d *protocol.Document) (protocol.Outlined, error) {
+	p, err := c.Prepared(d)
+	if err != nil {
+		return protocol.Outlined{}, err
+	}
+	answer := protocol.Outlined{Counts: p.Inspect()}
+	lists := &scenario.Scenario{Data: p.Scenario.Data, Tasks: p.Scenario.Tasks, Jobs: p.Scenario.Jobs}
+	s := d.Scenario
+	if pageHasThem := s.Workload == nil && s.HasWorkload() && s.HasTopology(); !pageHasThem && entries(lists) <= outlinedEntries {
+		answer.Lists = lists
+	}
+	return answer, nil
+}
+
+func workloadRows(c *Call, q protocol.RowsRequest) (*scenario.Scenario, error) {
+	p, err := c.Prepared(q.Document)
+	if err != nil {
+		return nil, err
+	}
+	s := p.Scenario
+	return &scenario.Scenario{Data: rowsOf(s.Data, q), Tasks: rowsOf(s.Tasks, q), Jobs: rowsOf(s.Jobs, q)}, nil
+}
+
+func rowsOf[T any](list []T, q protocol.RowsRequest) []T {
+	return list[min(q.First, len(list)):min(q.First+q.Count, len(list))]
+}
+
+func activity(c *Call, q protocol.ActivityRequest) (*layout.Live, error) {
+	index, err := censuses.get(q.Document.Key(), func() (*census.Census, error) {
+		p, err := c.Prepared(q.Document)
+		if err != nil {
+			return nil, err
+		}
+		return census.New(p.Model), nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if !q.Ran {
+		return index.Take(nil, 0, q.Sight, q.Focus), nil
+	}
+	run, err := c.Replay(q.Document)
+	if err != nil {
+		return nil, err
+	}
+	return index.Take(run, q.Time, q.Sight, q.Focus), nil
+}
+
+func winners(c *Call, d *protocol.Document) (map[string]string, error) {
+	run, err := c.Replay(d)
+	if err != nil {
+		return nil, err
+	}
+	hosts := map[string]string{}
+	for _, a := range run.Trace.Attempts {
+		if task := &run.Model.Tasks[a.Task]; a.Outcome == trace.Done && !task.Reduce {
+			hosts[task.Name] = run.Model.Nodes[a.Host].Name
+		}
+	}
+	return hosts, nil
+}
+
+func listGenerators(*Call, protocol.None) ([]protocol.Generator, error) {
+	var list []protocol.Generator
+	for _, g := range generate.List() {
+		list = append(list, protocol.Generator{
+			Name: g.Name, Title: g.Title, Summary: g.Summary, Workload: g.Part == generate.Workload, Specs: g.Specs,
+		})
+	}
+	return list, nil
+}
+
+func readSource(c *Call, text protocol.Bytes) (*protocol.Document, error) {
+	s, err := scenario.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	if s.HasTopology() || s.HasWorkload() {
+		if _, err := algo.Inspect(s); err != nil {
+			return nil, scenario.Locate(err, text)
+		}
+	}
+	s.Sources = nil
+	return c.Document(s)
+}

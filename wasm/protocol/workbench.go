@@ -1,0 +1,64 @@
+package protocol
+
+import (
+	"localitylab/algo/layout"
+	"localitylab/algo/param"
+	"localitylab/algo/report"
+	"localitylab/algo/scenario"
+)
+
+// MaxDrawnNodes is the largest topology that the page reads and lays out.
+const MaxDrawnNodes = 20_000
+
+// Nodes lists a document's nodes, when they are in a recipe or a Bulk, or are the default ones.
+var Nodes = Op[*Document, []scenario.Node]{Name: "nodes"}
+
+// Outline sums a document up.
+var Outline = Op[*Document, Outlined]{Name: "outline"}
+
+// Outlined is the answer to Outline.
+type Outlined struct {
+	Counts *report.Inspection `json:"counts"`
+	// Lists has the data, tasks and jobs that a recipe or a default comes to, unless they are too many to edit.
+	Lists *scenario.Scenario `json:"lists,omitzero"`
+}
+
+// WorkloadRows answers with a scenario that has only some of a document's tasks, objects and jobs.
+var WorkloadRows = Op[RowsRequest, *scenario.Scenario]{Name: "workloadRows"}
+
+// RowsRequest asks for Count items of each list, from First.
+type RowsRequest struct {
+	Document *Document `json:"document"`
+	First    int       `json:"first"`
+	Count    int       `json:"count"`
+}
+
+// Activity describes the part of a topology that is in sight.
+var Activity = Op[ActivityRequest, *layout.Live]{Name: "activity"}
+
+// ActivityRequest asks about a moment of a document's run or, without Ran, about where its data starts.
+type ActivityRequest struct {
+	Document *Document    `json:"document"`
+	Ran      bool         `json:"ran"`
+	Time     float64      `json:"time"`
+	Sight    layout.Sight `json:"sight"`
+	Focus    layout.Focus `json:"focus"`
+}
+
+// Winners maps each task of a run, reduces apart, to the host on which it finished.
+var Winners = Op[*Document, map[string]string]{Name: "winners"}
+
+// Generators lists the recipes for topologies and workloads.
+var Generators = Op[None, []Generator]{Name: "generators"}
+
+// Generator describes a kind of recipe.
+type Generator struct {
+	Name     string       `json:"name"`
+	Title    string       `json:"title"`
+	Summary  string       `json:"summary"`
+	Workload bool         `json:"workload"` // otherwise it makes a topology
+	Specs    []param.Spec `json:"specs"`
+}
+
+// ReadSource makes a document of a scenario's text, checking every value and name. A fault has its line.
+var ReadSource = Op[Bytes, *Document]{Name: "readSource"}
