@@ -1,6 +1,17 @@
 package protocol
 
-import "localitylab/algo/report"
+import (
+	"localitylab/algo/fault"
+	"localitylab/algo/report"
+)
+
+// Script is the scheduler that runs a scenario's own script, and so is run only when asked.
+const Script = "script"
+
+// IsScript reports whether a scheduler's name is any spelling of Script.
+func IsScript(scheduler string) bool {
+	return fault.Match(scheduler, []string{Script}) == 0
+}
 
 // Run runs a document under its own scheduler and options. The worker keeps the trace for later questions.
 var Run = Op[*Document, *report.Run]{Name: "run"}

@@ -1,0 +1,74 @@
+package share
+
+import (
+	"cmp"
+	"fmt"
+	"html"
+	"slices"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"localitylab/app/ui"
+)
+
+type embedChoices struct {
+	layout Layout
+	height int    // of the preview's content, in pixels
+	stop   func() // ends the listening for it
+}
+
+// Snippet is the HTML that embeds an address: a plain frame, since course platforms strip scripts.
+func Snippet(address, title string, height int) string {
+	return fmt.Sprintf(`<iframe src="%s" title="%s" width="100%%" height="%d" loading="lazy" style="border:0"></iframe>`,
+		html.EscapeString(address), html.EscapeString(cmp.Or(title, "Locality Lab")), height)
+}
+
+func (d *Dialog) embedPanel() app.UI {
+	layout := &d.embed.layout
+	address := Address(d.packed, d.moment(), layout.values())
+	snippet := Snippet(address, d.State.Scenario().Name, d.embed.height)
+	// A frame whose address changes would add to this page's history, so each address gets a new one.
+	preview := func() app.UI {
+		return app.IFrame().Class("embed-preview").Attr("title", "Preview").Attr("src", address).Height(d.embed.height)
+	}
+	onDisk := app.Window().Get("location").Get("protocol").String() == "file:"
+	return app.Div().Class("stack").Body(
+		localNotice(),
+		ui.If(d.State.Scenario().Joint == nil, func() app.UI {
+			return app.Div().Class("stack").Body(
+				d.choices("Show", panels, &layout.Panels),
+				d.choices("Let readers", controls, &layout.Controls),
+			)
+		}),
+		d.momentChoice(),
+		&ui.Field{Label: "HTML for your page", Value: snippet, ReadOnly: true, Code: true, Rows: 2},
+		d.copyRow("Copy the HTML", snippet),
+		ui.If(!onDisk, func() app.UI { return ui.Keyed(address, preview) }),
+	)
+}
+
+func (d *Dialog) choices(legend string, options []ui.Option, chosen *[]string) app.UI {
+	boxes := []app.UI{app.Legend().Text(legend)}
+	for _, option := range options {
+		boxes = append(boxes, ui.Checkbox(option.Label, slices.Contains(*chosen, option.Value), func(_ app.Context, on bool) {
+			*chosen = slices.DeleteFunc(*chosen, func(value string) bool { return value == option.Value })
+			if on {
+				*chosen = append(*chosen, option.Value)
+			}
+			d.said = ""
+		}))
+	}
+	return app.FieldSet().Class("embed-choices").Body(boxes...)
+}
+
+// previewSpoke takes the height that the preview reports.
+func (d *Dialog) previewSpoke(e app.Event) {
+	const least, most = 200, 2000
+	frame := d.JSValue().Call("querySelector", "iframe")
+	if !frame.Truthy() || !e.Get("source").Equal(frame.Get("contentWindow")) {
+		return
+	}
+	if height := e.Get("data").Get("height"); height.Type() == app.TypeNumber {
+		d.ctx.Dispatch(func(app.Context) { d.embed.height = min(max(height.Int(), least), most) })
+	}
+}

@@ -1,0 +1,101 @@
+package ops
+
+import (
+	"cmp"
+	"slices"
+
+	"localitylab/algo"
+	"localitylab/algo/param"
+	"localitylab/algo/report"
+	"localitylab/algo/scenario"
+	"localitylab/wasm/protocol"
+)
+
+// simulationOptions are those that run and compare share.
+type simulationOptions struct {
+	Script  string         `json:"script"`
+	Options param.Settings `json:"options"`
+	Trace   bool           `json:"trace"`
+	Time    bool           `json:"time"`
+}
+
+type runOptions struct {
+	simulationOptions
+	Scheduler string `json:"scheduler"`
+}
+
+type compareOptions struct {
+	simulationOptions
+	Schedulers []string `json:"schedulers"`
+}
+
+func init() {
+	command("run", func(c *Call, q protocol.Command, o runOptions) (*report.Run, error) {
+		_, result, err := c.runSources(q, o)
+		return result, err
+	})
+	command("compare", moduleCompare)
+	handle(protocol.Show, show)
+}
+
+func (c *Call) setUp(q protocol.Command, o simulationOptions) (*scenario.Scenario, *algo.Prepared, algo.RunOptions, error) {
+	options := algo.RunOptions{Options: o.Options, Trace: o.Trace, Now: stopwatch(o.Time), Progress: c.Progress}
+	s, imported, err := c.loadSources(q)
+	if err != nil {
+		return nil, nil, options, err
+	}
+	s.Script = cmp.Or(o.Script, s.Script)
+	p, err := algo.PrepareImported(s, imported)
+	return s, p, options, err
+}
+
+func (c *Call) runSources(q protocol.Command, o runOptions) (*scenario.Scenario, *report.Run, error) {
+	s, p, options, err := c.setUp(q, o.simulationOptions)
+	if err != nil {
+		return nil, nil, err
+	}
+	if o.Script != "" {
+		o.Scheduler = cmp.Or(o.Scheduler, protocol.Script)
+	}
+	if o.Scheduler == "" && protocol.IsScript(s.Scheduler) {
+		return nil, nil, &scenario.Error{
+			Problem: "this scenario's scheduler is a script of its own, which runs only when asked",
+			Mend:    `give the scheduler "script"`,
+		}
+	}
+	options.Scheduler = o.Scheduler
+	result, err := algo.Run(p, options)
+	return s, result, err
+}
+
+func moduleCompare(c *Call, q protocol.Command, o compareOptions) ([]*report.Run, error) {
+	_, p, options, err := c.setUp(q, o.simulationOptions)
+	if err != nil {
+		return nil, err
+	}
+	names := o.Schedulers
+	if len(names) == 0 {
+		names = slices.DeleteFunc(algo.Suitable(p), protocol.IsScript)
+	}
+	if o.Script != "" && !slices.ContainsFunc(names, protocol.IsScript) {
+		names = append(names, protocol.Script)
+	}
+	return algo.Compare(p, names, options)
+}
+
+func show(c *Call, q protocol.Command) (shown protocol.Shown, err error) {
+	o, err := optionsOf[runOptions](q)
+	if err != nil {
+		return shown, err
+	}
+	s, result, err := c.runSources(q, o)
+	if err != nil {
+		return shown, err
+	}
+	s.Scheduler, s.Options = result.Scheduler, result.Options
+	if shown.Document, err = c.Document(s); err != nil {
+		return shown, err
+	}
+	shown.Result, err = report.JSON(result)
+	return shown, err
+}
