@@ -165,9 +165,11 @@ func (l *Library) persist() {
 // report tells the views, and leaves what is not safe where the page can offer it even after a crash.
 func (l *Library) report() {
 	var rescue any
-	if l.fault != nil || l.denied != nil {
+	unsafe := l.fault != nil || l.denied != nil
+	if unsafe && l.current.document.Bulk == nil { // only a worker can write a Bulk as a scenario file
 		rescue = browser.BlobToJS(protocol.NewBlob(scenario.Encode(l.current.document.Scenario)))
 	}
-	browser.Glue().Set("unsaved", rescue)
+	browser.Glue().Set("unsaved", unsafe)
+	browser.Glue().Set("rescue", rescue)
 	l.changes.Send(struct{}{})
 }

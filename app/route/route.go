@@ -3,6 +3,7 @@
 package route
 
 import (
+	"maps"
 	"net/url"
 	"strings"
 
@@ -37,16 +38,34 @@ func Get(key string) string {
 	return values.Get(key)
 }
 
+// Without is a copy of the values, less some keys.
+func Without(keys ...string) url.Values {
+	rest := maps.Clone(values)
+	for _, key := range keys {
+		rest.Del(key)
+	}
+	return rest
+}
+
 // Set gives a key a value, or removes it if the value is "".
 func Set(key, value string) {
-	if values.Get(key) == value {
-		return
-	}
 	if value == "" {
-		values.Del(key)
-	} else {
+		Remove(key)
+	} else if values.Get(key) != value {
 		values.Set(key, value)
+		write()
 	}
+}
+
+// Remove takes keys out of the address.
+func Remove(keys ...string) {
+	if rest := Without(keys...); len(rest) < len(values) {
+		values = rest
+		write()
+	}
+}
+
+func write() {
 	browser.Glue().Call("setFragment", values.Encode())
 	Changed.Send(struct{}{})
 }

@@ -5,7 +5,9 @@ import (
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
+	"localitylab/app/library"
 	"localitylab/app/route"
+	"localitylab/app/share"
 	"localitylab/app/ui"
 )
 
@@ -19,6 +21,16 @@ func (p *page) header(view string) app.UI {
 	for _, tool := range tools {
 		parts = append(parts, tool(s))
 	}
+	closeDialog := func(app.Context) { p.dialog = nil }
+	opening := func(dialog func() app.UI) func(app.Context) {
+		return func(app.Context) { p.dialog = dialog }
+	}
+	parts = append(parts,
+		ui.Button("library", "Library", opening(func() app.UI { return &library.Dialog{Library: &p.library, OnClose: closeDialog} })),
+		ui.Button("share", "Share", opening(func() app.UI { return &share.Dialog{State: s, OnClose: closeDialog} })),
+		p.themeMenu(),
+		ui.IconButton("help", "Help", opening(func() app.UI { return helpDialog(closeDialog) })),
+	)
 	return app.Header().Class("header").Body(
 		app.Div().Class("brand").Body(app.Span().Class("logo"), app.Span().Text("Locality Lab")),
 		navigation(view),

@@ -4,6 +4,7 @@ import (
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"localitylab/app/route"
+	"localitylab/app/share"
 	"localitylab/app/state"
 )
 
@@ -19,8 +20,9 @@ var tabs = []struct{ key, title string }{
 }
 
 var (
-	views = map[string]Part{}
-	tools []Part
+	views   = map[string]Part{}
+	tools   []Part
+	compact Compact
 )
 
 // AddView gives one of package route's keys its view, which is mounted only while it is shown.
@@ -31,4 +33,12 @@ func AddView(key string, view Part) {
 // AddTool puts a part in the header, where it stays mounted. Embeds have no header.
 func AddTool(tool Part) {
 	tools = append(tools, tool)
+}
+
+// Compact renders the workbench as an embed shows it.
+type Compact func(*state.State, share.Layout) app.UI
+
+// SetCompact gives embeds their workbench.
+func SetCompact(c Compact) {
+	compact = c
 }

@@ -2,56 +2,57 @@
 package shell
 
 import (
-	"context"
 	"strings"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"localitylab/app/browser"
 	"localitylab/app/client"
+	"localitylab/app/library"
 	"localitylab/app/route"
 	"localitylab/app/state"
 	"localitylab/app/ui"
-	"localitylab/public/examples"
 	"localitylab/wasm/protocol"
 )
 
 // New is the page's root component.
 func New() app.Composer {
 	route.Read()
+	if route.Embedded() {
+		return &frame{}
+	}
 	return &page{}
 }
 
+// page is the full form.
 type page struct {
 	app.Compo
-	state *state.State // nil until there is a document to show
+	ctx     app.Context
+	opening client.Job
+	state   *state.State // nil until there is a document to show
+	library library.Library
+	linked  *protocol.Document // the last one that came from the address
+	fault   error              // why the document that was asked for is not the one shown
+
+	dialog func() app.UI // nil when none is open
+	theme  string
+
+	updateAsked, updatePutOff bool
 }
 
 func (p *page) OnMount(ctx app.Context) {
+	p.ctx = ctx
 	browser.SetRoot(ctx)
-	browser.Listen(app.Window(), "hashchange", func(app.Event) { browser.Post(route.Read) })
+	browser.Listen(app.Window(), "hashchange", func(app.Event) { ctx.Dispatch(p.addressChanged) })
+	browser.Listen(app.Window(), "offlinechange", func(app.Event) { ctx.Dispatch(offlineChanged) })
 	browser.Listen(app.Window(), "keydown", p.shortcut)
 	route.Watch(ctx, nil)
-	ctx.Async(func() {
-		d := protocol.NewDocument(examples.Must(examples.First))
-		if s, err := examples.Open(route.Get("example")); err == nil {
-			d = protocol.NewDocument(s)
-		}
-		if packed := route.Get("scenario"); packed != "" {
-			linked, err := client.Call(context.Background(), client.Main(), protocol.UnpackLink, protocol.NewBlob([]byte(packed)), nil)
-			if err == nil {
-				d = linked
-			}
-		}
-		ctx.Dispatch(func(ctx app.Context) {
-			p.state = state.New(d)
-			p.state.Watch(ctx, state.Edited|state.Ran, nil)
-		})
-	})
+	p.start(ctx)
 }
 
 func (p *page) shortcut(e app.Event) {
-	if p.state == nil || browser.Typing(e) || !e.Get("ctrlKey").Truthy() && !e.Get("metaKey").Truthy() {
+	command := e.Get("ctrlKey").Truthy() || e.Get("metaKey").Truthy()
+	if !command || p.state == nil || p.dialog != nil || browser.Typing(e) || e.Get("defaultPrevented").Bool() {
 		return
 	}
 	switch key := strings.ToLower(e.Get("key").String()); {
@@ -75,10 +76,25 @@ func (p *page) Render() app.UI {
 	}
 	return app.Div().Class("shell").Body(
 		p.header(key),
-		app.Div().Class("banners").Body(runBanner(p.state)),
+		app.Div().Class("banners").Body(p.faultBanner(), p.library.Banner(), p.updateBanner(), runBanner(p.state)),
 		content(p.state, ui.If(views[key] != nil, func() app.UI { return views[key](p.state) })),
 		runProgress(p.state),
+		ui.If(p.dialog != nil, p.dialog),
 		&ui.Toasts{},
+	)
+}
+
+func (p *page) faultBanner() app.UI {
+	open := func(_ app.Context, files []protocol.File) {
+		client.Ask(p.ctx, &p.opening, protocol.Open, files[0], func(d *protocol.Document, err error) {
+			if p.fault = err; err == nil {
+				p.state.Open(d)
+			}
+		})
+	}
+	return ui.Error(p.fault,
+		ui.FileButton("upload", "Open a scenario file", ".json", false, open),
+		ui.IconButton("close", "Dismiss", func(app.Context) { p.fault = nil }),
 	)
 }
 

@@ -1,7 +1,6 @@
 package state
 
 import (
-	"localitylab/algo/fault"
 	"localitylab/algo/progress"
 	"localitylab/algo/report"
 	"localitylab/app/client"
@@ -98,7 +97,7 @@ func (s *State) readiness(d *protocol.Document) Status {
 	switch {
 	case d.Scenario.Joint != nil, d.Bulk == nil && !d.Scenario.HasTopology() && !d.Scenario.HasWorkload():
 		return Idle
-	case fault.Match(d.Scenario.Scheduler, []string{"script"}) == 0 && !s.scriptAllowed:
+	case protocol.IsScript(d.Scenario.Scheduler) && !s.scriptAllowed:
 		return HeldScript
 	case d.Bulk != nil && max(d.Bulk.Tasks, d.Bulk.Objects) > holdAbove && !s.largeAllowed:
 		return HeldLarge

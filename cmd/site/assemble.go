@@ -43,7 +43,10 @@ func (s site) assemble() error {
 			r.Files[rest] = ""
 		}
 	}
-	page := slices.Concat(r.declaration(), library(js["workers.js"]), library(js["files.js"]), library(js["page.js"]))
+	page := r.declaration()
+	for _, name := range []string{"workers.js", "files.js", "offline.js", "embed.js", "page.js"} {
+		page = append(page, library(js[name])...)
+	}
 	s["public/boot.js"] = slices.Concat(js["wasm_exec.js"], []byte("(() => {\n\"use strict\";\n"), page, []byte("})();\n"))
 	s["public/single.html"] = s.singlePage()
 	s["index.html"] = stampable.ReplaceAll(s["index.html"], []byte("$0?v="+version))

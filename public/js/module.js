@@ -13,24 +13,25 @@ const core = new Core(() => {
   return program;
 });
 
-/** @param {import("./locality.d.ts").Source} source */
-function fileOf(source) {
-  if (source instanceof Blob) return { name: source instanceof File ? source.name : "", content: source };
-  return { name: "", content: new TextEncoder().encode(typeof source === "string" ? source : JSON.stringify(source)) };
-}
-
 /**
- * @param {string} op
+ * @param {string} name
  * @returns {(input?: import("./locality.d.ts").Input, options?: import("./locality.d.ts").Common) => Promise<any>}
  */
 const command =
-  (op) =>
-  async (input = [], { signal, onProgress, ...options } = {}) => {
-    const sources = [input].flat().map(fileOf);
-    const files = sources.map(({ name, content }, i) => ({ name, [content instanceof Blob ? "blob" : "text"]: i }));
-    const json = new TextEncoder().encode(JSON.stringify({ ...options, files }));
-    const parts = sources.map(({ content }) => content);
-    const answer = await core.ask(`module.${op}`, { json, parts }, { signal, onProgress });
+  (name) =>
+  async (input = [], { signal, onProgress, seed, import: settings, ...options } = {}) => {
+    const encoder = new TextEncoder();
+    const given = [input].flat();
+    const parts = given.map((source) =>
+      source instanceof Blob ? source : encoder.encode(typeof source === "string" ? source : JSON.stringify(source)),
+    );
+    const sources = parts.map((part, i) => ({
+      name: part instanceof File ? part.name : "scenario",
+      [part instanceof Blob ? "blob" : "text"]: i,
+    }));
+    // This is a protocol.Command.
+    const json = encoder.encode(JSON.stringify({ sources, seed: String(seed ?? ""), import: settings, options }));
+    const answer = await core.ask(`module.${name}`, { json, parts }, { signal, onProgress });
     return JSON.parse(new TextDecoder().decode(/** @type {Uint8Array} */ (answer.parts[0])));
   };
 

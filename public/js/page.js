@@ -1,6 +1,8 @@
 // Starts the interface, lends it what Go cannot do alone (see package browser), and offers a way back if it stops.
 
+import { inbox, wanted } from "./embed.js";
 import { download, fetchFile, inlinedScenario, isSingleFile, singleFile } from "./files.js";
+import { keepOffline, offline } from "./offline.js";
 import { Core, loadProgram } from "./workers.js";
 
 /** @type {ReturnType<typeof loadProgram> | undefined} */
@@ -20,6 +22,9 @@ const page = {
   isSingleFile,
   inlinedScenario,
   singleFile,
+  offline,
+  inbox,
+  version: RELEASE.version,
   /** @param {string} path */
   asset: async (path) => new Uint8Array(await (await fetchFile(path)).arrayBuffer()),
   /** @param {string} text */
@@ -34,36 +39,15 @@ const page = {
   },
   /** Asks that the library be spared when the browser is short of room. */
   persist: async () => navigator.storage.persist(),
-  /** The open scenario while the library does not have it. @type {Blob | null} */
-  unsaved: null,
-  /** What the parent page sent before the interface could listen. @type {MessageEvent[]} */
-  inbox: [],
+  /** Whether there is work that the library could not save. */
+  unsaved: false,
+  /** The open scenario, while that is so. @type {Blob | null} */
+  rescue: null,
 };
 
 addEventListener("beforeunload", (event) => page.unsaved && event.preventDefault());
 
 const embedded = new URLSearchParams(location.hash.slice(1)).get("embed") === "1";
-
-/** An embed does no work until it is seen or spoken to. */
-function wanted() {
-  return new Promise((resolve) => {
-    new IntersectionObserver((entries) => {
-      const inSight = entries.at(-1)?.isIntersecting;
-      document.documentElement.toggleAttribute("data-unseen", !inSight);
-      dispatchEvent(new Event("sight"));
-      if (inSight) resolve(null);
-    }).observe(document.body);
-    addEventListener("message", (event) => {
-      if (event.source !== parent || event.data?.type !== "run") return;
-      page.inbox.push(event);
-      dispatchEvent(new Event("inbox"));
-      resolve(null);
-    });
-    const tellHeight = () => parent.postMessage({ type: "height", height: document.body.scrollHeight }, "*");
-    parent.postMessage({ type: "ready" }, "*");
-    new ResizeObserver(tellHeight).observe(document.body);
-  });
-}
 
 async function boot() {
   if (location.protocol === "file:" && !isSingleFile) {
@@ -85,6 +69,8 @@ async function boot() {
   setFragment(location.hash.slice(1).replace(/%(?![0-9a-f]{2})/gi, "%25"));
   const running = go.run(instance);
   window.onclick = window.onpopstate = null; // go-app's router; package route has its job
+  // This fails where the browser allows no service worker, and the page then does not claim to work offline.
+  if (!embedded && !isSingleFile) page.core.start().then(keepOffline).catch(() => {});
   await running;
 }
 
@@ -100,10 +86,9 @@ function stopped(error) {
   /** @type {(textContent: string, onclick: () => void) => HTMLElement} */
   const button = (textContent, onclick) => element("button", { className: "button", textContent, onclick });
 
-  const { unsaved } = page;
-  page.unsaved = null;
+  const { unsaved, rescue } = page;
   const ways = [button("Reload", () => location.reload())];
-  if (unsaved) ways.push(button("Download the scenario", () => download("scenario.json", "application/json", unsaved)));
+  if (rescue) ways.push(button("Download the scenario", () => download("scenario.json", "application/json", rescue)));
   if (!embedded) {
     const startAfresh = () => {
       setFragment("fresh=1");

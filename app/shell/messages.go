@@ -1,0 +1,44 @@
+package shell
+
+import (
+	"context"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"localitylab/app/browser"
+	"localitylab/app/client"
+	"localitylab/wasm/protocol"
+)
+
+// answerNext runs what the parent page asked for, one message at a time, so that answers keep their order.
+// public/js/page.js fills the inbox.
+func (f *frame) answerNext(ctx app.Context) {
+	inbox := browser.Glue().Get("inbox")
+	if f.answering || inbox.Length() == 0 {
+		return
+	}
+	f.answering = true
+	letter := inbox.Call("shift")
+	request := protocol.Command{
+		Sources: []protocol.Source{{Name: "scenario", Blob: new(browser.BlobToGo(letter.Get("scenario")))}},
+		Seed:    letter.Get("seed").String(),
+		Options: []byte(letter.Get("options").String()),
+	}
+	ctx.Async(func() {
+		shown, err := client.Call(context.Background(), client.Main(), protocol.Show, request, nil)
+		ctx.Dispatch(func(ctx app.Context) {
+			if err != nil {
+				letter.Call("fail", err.Error())
+			} else {
+				f.first, f.fault = shown.Document, nil
+				f.state.Peek(shown.Document)
+				if protocol.IsScript(shown.Document.Scenario.Scheduler) {
+					f.state.AllowScript() // the parent named it
+				}
+				letter.Call("answer", browser.BytesToJS(shown.Result))
+			}
+			f.answering = false
+			f.answerNext(ctx)
+		})
+	})
+}
