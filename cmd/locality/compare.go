@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"localitylab/algo"
 	"localitylab/algo/report"
 	"localitylab/algo/units"
 )
@@ -30,19 +29,9 @@ the topology take part; locality run --help lists them. An option goes to those 
 }
 
 func compare(sim *simulation, files, names []string) error {
-	p, o, err := sim.setUp(files)
+	p, runs, err := sim.several(files, names)
 	if err != nil {
 		return err
-	}
-	if len(names) == 0 {
-		names = slices.DeleteFunc(algo.Suitable(p), isScript) // a file's own script runs only when asked
-	}
-	if sim.script != "" && !slices.ContainsFunc(names, isScript) {
-		names = append(names, scriptScheduler)
-	}
-	runs, err := algo.Compare(p, names, o)
-	if err != nil {
-		return sim.inScript(err)
 	}
 	if err := sim.cli.answer(runs, func(out *page) { showComparison(out, p.Scenario.Name, runs) }); err != nil {
 		return err

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
 
 	"localitylab/algo"
@@ -27,20 +25,10 @@ func runCommand(c *cli) *cobra.Command {
 }
 
 func runOne(sim *simulation, files []string, scheduler string) error {
-	if sim.script != "" {
-		if scheduler != "" && !isScript(scheduler) {
-			return errors.New("both --script and --scheduler were given; keep one, or use compare")
-		}
-		scheduler = scriptScheduler
-	}
-	p, o, err := sim.setUp(files)
+	p, o, err := sim.one(files, scheduler)
 	if err != nil {
 		return err
 	}
-	if scheduler == "" && isScript(p.Scenario.Scheduler) {
-		return errors.New("this scenario's scheduler is a script of its own, which runs only when asked; add --scheduler script")
-	}
-	o.Scheduler = scheduler
 	r, err := algo.Run(p, o)
 	if err != nil {
 		return sim.inScript(err)

@@ -38,6 +38,38 @@ func (c *cli) simulation(cmd *cobra.Command) *simulation {
 	return s
 }
 
+// one prepares the files, and returns the options that run the scheduler asked for, if any, or the script.
+func (s *simulation) one(files []string, scheduler string) (*algo.Prepared, algo.RunOptions, error) {
+	if s.script != "" {
+		if scheduler != "" && !isScript(scheduler) {
+			return nil, algo.RunOptions{}, errors.New("both --script and --scheduler were given; keep one, or use compare")
+		}
+		scheduler = scriptScheduler
+	}
+	p, o, err := s.setUp(files)
+	if err == nil && scheduler == "" && isScript(p.Scenario.Scheduler) {
+		err = errors.New("this scenario's scheduler is a script of its own, which runs only when asked; add --scheduler script")
+	}
+	o.Scheduler = scheduler
+	return p, o, err
+}
+
+// several runs the named schedulers, or else the suitable ones, and the script, and ranks them.
+func (s *simulation) several(files, names []string) (*algo.Prepared, []*report.Run, error) {
+	p, o, err := s.setUp(files)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(names) == 0 {
+		names = slices.DeleteFunc(algo.Suitable(p), isScript) // a file's own script runs only when asked
+	}
+	if s.script != "" && !slices.ContainsFunc(names, isScript) {
+		names = append(names, scriptScheduler)
+	}
+	runs, err := algo.Compare(p, names, o)
+	return p, runs, s.inScript(err)
+}
+
 // setUp prepares the files, with the script if one was given, and returns the options of a run.
 func (s *simulation) setUp(files []string) (*algo.Prepared, algo.RunOptions, error) {
 	o := algo.RunOptions{Trace: s.trace, Progress: s.cli.progress()}
