@@ -1,0 +1,377 @@
+package sim_test
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"localitylab/algo/internal/simtest"
+	"localitylab/algo/model"
+	"localitylab/algo/trace"
+)
+
+// The twin follows the engine's rules as plainly as it can, under the scheduler wqr: it keeps no index, and
+// at every instant it scans everything and shares the links from nothing. It knows no reduces, load or repair.
+
+func TestEngineMatchesNaiveTwin(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m := simtest.Build(t, simtest.Scenario(t, simtest.Features{Storage: true, Arrivals: true, Failures: true}))
+		got, want := record(t, m, listed(t, "wqr", nil)).Trace.Attempts, runTwin(m)
+		if len(got) != len(want) {
+			t.Fatalf("%d attempts, but the twin made %d", len(got), len(want))
+		}
+		for i, a := range got {
+			b := want[i]
+			if a.Task != b.Task || a.Host != b.Host || a.Outcome != b.Outcome ||
+				!simtest.Close(a.Start, b.Start) || !simtest.Close(a.Ready, b.Ready) || !simtest.Close(a.End, b.End) {
+				t.Fatalf("attempt %d is %+v, but the twin's is %+v", i, a, b.Attempt)
+			}
+		}
+	})
+}
+
+type twin struct {
+	*model.Model
+	now       float64
+	clock     int // orders the uses of copies
+	done      []bool
+	all, live []*twinAttempt
+	transfers []*twinTransfer
+	copies    []*twinCopy // staged or being staged; the complete ones are in order of age
+}
+
+type twinAttempt struct {
+	trace.Attempt
+	needs []model.ObjectID // it works on the first five
+	waits map[model.ObjectID]*twinTransfer
+	uses  []*twinCopy
+}
+
+type twinTransfer struct {
+	object       model.ObjectID
+	from, to     model.NodeID
+	begins, left float64
+	route        []model.LinkID
+	leaves       *twinCopy
+}
+
+type twinCopy struct {
+	object   model.ObjectID
+	at       model.NodeID
+	complete bool
+	used     int
+}
+
+func runTwin(m *model.Model) []*twinAttempt {
+	w := &twin{Model: m, done: make([]bool, len(m.Tasks))}
+	for {
+		for w.complete() {
+		}
+		if !slices.Contains(w.done, false) {
+			return w.all
+		}
+		w.fail()
+		w.decide()
+		w.advance()
+	}
+}
+
+func (w *twin) down(n model.NodeID) bool {
+	return simtest.Down(w.Model, n, w.now, math.Nextafter(w.now, math.Inf(1)))
+}
+
+func (w *twin) finish(a *twinAttempt) float64 {
+	if a.Ready == trace.Never {
+		return math.Inf(1)
+	}
+	return a.Ready + w.Tasks[a.Task].Work/w.Nodes[a.Host].Speed
+}
+
+func (w *twin) advance() {
+	next := math.Inf(1)
+	consider := func(at float64) {
+		if at > w.now {
+			next = min(next, at)
+		}
+	}
+	var flowing []*twinTransfer
+	var routes [][]model.LinkID
+	for _, x := range w.transfers {
+		if consider(x.begins); x.begins <= w.now {
+			flowing, routes = append(flowing, x), append(routes, x.route)
+		}
+	}
+	rates := simtest.FairRates(w.Capacities(), routes)
+	for i, x := range flowing {
+		consider(w.now + x.left/rates[i])
+	}
+	for _, a := range w.live {
+		consider(w.finish(a))
+	}
+	for _, j := range w.Jobs {
+		consider(j.Arrival)
+	}
+	for _, f := range w.Failures {
+		consider(f.At)
+		consider(f.Until)
+	}
+	for i, x := range flowing {
+		x.left -= rates[i] * (next - w.now)
+	}
+	w.now = next
+}
+
+// complete reports whether anything ended.
+func (w *twin) complete() (any bool) {
+	for _, x := range slices.Clone(w.transfers) {
+		if x.begins <= w.now && (x.left < 1e-6 || len(x.route) == 0) {
+			w.endTransfer(x, true)
+			any = true
+		}
+	}
+	for _, a := range w.byHost() {
+		if w.finish(a) <= w.now+1e-12 && !w.done[a.Task] {
+			w.done[a.Task], any = true, true
+			w.end(a, trace.Done)
+			for _, other := range slices.Backward(slices.Clone(w.live)) {
+				if other.Task == a.Task {
+					w.end(other, trace.Killed)
+				}
+			}
+		}
+	}
+	for _, a := range w.byHost() {
+		if any {
+			w.fetch(a)
+		}
+	}
+	return any
+}
+
+func (w *twin) byHost() []*twinAttempt {
+	return slices.SortedStableFunc(slices.Values(w.live), func(a, b *twinAttempt) int { return int(a.Host - b.Host) })
+}
+
+func (w *twin) fail() {
+	for _, a := range w.byHost() {
+		if w.down(a.Host) {
+			w.end(a, trace.Failed)
+		}
+	}
+	for _, x := range slices.Clone(w.transfers) {
+		if w.down(x.from) || w.down(x.to) {
+			w.endTransfer(x, false)
+		}
+	}
+	for _, a := range w.byHost() {
+		w.fetch(a)
+	}
+}
+
+func (w *twin) decide() {
+	for started := true; started; {
+		started = false
+		for _, host := range w.Hosts {
+			if t := w.pick(host); t != model.None {
+				w.start(t, host)
+				started = true
+			}
+		}
+	}
+}
+
+func (w *twin) pick(host model.NodeID) model.TaskID {
+	copies, here, busy := make([]int, len(w.Tasks)), make([]bool, len(w.Tasks)), int32(0)
+	for _, a := range w.live {
+		if copies[a.Task]++; a.Host == host {
+			here[a.Task] = true
+			busy++
+		}
+	}
+	if w.down(host) || busy == w.Nodes[host].Slots {
+		return model.None
+	}
+	for wanted := range 2 {
+		for t, task := range w.Tasks {
+			lacks := slices.ContainsFunc(task.Inputs, func(o model.ObjectID) bool { return w.source(o, host) == model.None })
+			if !w.done[t] && w.Jobs[task.Job].Arrival <= w.now && !lacks && copies[t] == wanted && !here[t] {
+				return model.TaskID(t)
+			}
+		}
+	}
+	return model.None
+}
+
+func (w *twin) start(t model.TaskID, host model.NodeID) {
+	a := &twinAttempt{
+		Attempt: trace.Attempt{Task: t, Host: host, Start: w.now, Ready: trace.Never},
+		needs:   slices.Clone(w.Tasks[t].Inputs), waits: map[model.ObjectID]*twinTransfer{},
+	}
+	for _, o := range a.needs {
+		if c := w.copyAt(o, w.Nodes[host].Site); c != nil {
+			a.uses = append(a.uses, c)
+		}
+	}
+	w.all, w.live = append(w.all, a), append(w.live, a)
+	w.fetch(a)
+}
+
+func (w *twin) end(a *twinAttempt, outcome trace.Outcome) {
+	a.End, a.Outcome = w.now, outcome
+	w.live = slices.DeleteFunc(w.live, func(b *twinAttempt) bool { return a == b })
+	for _, o := range a.needs {
+		if x := a.waits[o]; x != nil && !slices.ContainsFunc(w.live, func(b *twinAttempt) bool { return b.waits[o] == x }) {
+			w.endTransfer(x, false)
+		}
+	}
+	for _, c := range a.uses {
+		w.touch(c)
+	}
+}
+
+func (w *twin) touch(c *twinCopy) {
+	if c != nil {
+		w.clock++
+		c.used = w.clock
+	}
+}
+
+func (w *twin) fetch(a *twinAttempt) {
+	for i := 0; i < min(5, len(a.needs)); i++ {
+		o := a.needs[i]
+		if a.waits[o] != nil {
+			continue
+		}
+		from, site := w.source(o, a.Host), w.Nodes[a.Host].Site
+		if from == model.None {
+			w.end(a, trace.Failed)
+			return
+		}
+		if site != model.None && !w.Within(from, site) {
+			if a.waits[o] = w.stage(a, o, from, site); a.waits[o] != nil {
+				continue
+			}
+			from = w.source(o, a.Host)
+		}
+		if a.waits[o] = w.send(o, from, a.Host, nil); a.waits[o] == nil {
+			a.needs = slices.Delete(a.needs, i, i+1)
+			i--
+		}
+	}
+	if len(a.needs) == 0 && a.Ready == trace.Never {
+		a.Ready = w.now
+	}
+}
+
+// stage returns nil if there is no room, or if it took no time.
+func (w *twin) stage(a *twinAttempt, o model.ObjectID, from, site model.NodeID) *twinTransfer {
+	for _, x := range w.transfers {
+		if x.object == o && x.to == site {
+			a.uses = append(a.uses, x.leaves)
+			return x
+		}
+	}
+	room, evictable := w.Nodes[site].Storage-float64(w.Objects[o].Size), 0.0
+	for _, other := range w.Objects {
+		if slices.Contains(other.At, site) {
+			room -= float64(other.Size)
+		}
+	}
+	var unused []*twinCopy
+	for _, c := range w.copies {
+		if c.at != site {
+			continue
+		}
+		if room -= float64(w.Objects[c.object].Size); !w.inUse(c) {
+			unused, evictable = append(unused, c), evictable+float64(w.Objects[c.object].Size)
+		}
+	}
+	if room+evictable < 0 {
+		return nil
+	}
+	slices.SortFunc(unused, func(a, b *twinCopy) int { return a.used - b.used })
+	for ; room < 0; unused = unused[1:] {
+		room += float64(w.Objects[unused[0].object].Size)
+		w.forget(unused[0])
+	}
+	c := &twinCopy{object: o, at: site}
+	w.copies, a.uses = append(w.copies, c), append(a.uses, c)
+	return w.send(o, from, site, c)
+}
+
+func (w *twin) inUse(c *twinCopy) bool {
+	return slices.ContainsFunc(w.live, func(a *twinAttempt) bool { return slices.Contains(a.uses, c) }) ||
+		slices.ContainsFunc(w.transfers, func(x *twinTransfer) bool { return x.object == c.object && x.from == c.at })
+}
+
+func (w *twin) forget(c *twinCopy) {
+	w.copies = slices.DeleteFunc(w.copies, func(d *twinCopy) bool { return c == d })
+}
+
+func (w *twin) copyAt(o model.ObjectID, at model.NodeID) *twinCopy {
+	for _, c := range w.copies {
+		if c.object == o && c.at == at {
+			return c
+		}
+	}
+	return nil
+}
+
+func (w *twin) source(o model.ObjectID, host model.NodeID) model.NodeID {
+	holders := slices.Clone(w.Objects[o].At)
+	for _, c := range w.copies {
+		if c.object == o && c.complete {
+			holders = append(holders, c.at)
+		}
+	}
+	best, bestKey := model.NodeID(model.None), []float64{math.Inf(1)}
+	for _, n := range holders {
+		outside, sending := 1.0, 0.0
+		if site := w.Nodes[host].Site; site != model.None && w.Within(n, site) {
+			outside = 0
+		}
+		for _, x := range w.transfers {
+			if x.from == n && x.to != n {
+				sending++
+			}
+		}
+		key := []float64{outside, float64(w.Distance(n, host)), -w.Nodes[n].Bandwidth / (sending + 1)}
+		if !w.down(n) && slices.Compare(key, bestKey) < 0 {
+			best, bestKey = n, key
+		}
+	}
+	return best
+}
+
+func (w *twin) send(o model.ObjectID, from, to model.NodeID, leaves *twinCopy) *twinTransfer {
+	route, latency := w.Route(nil, from, to)
+	x := &twinTransfer{o, from, to, w.now + latency, float64(w.Objects[o].Size), route, leaves}
+	if len(route) > 0 || latency > 0 {
+		w.transfers = append(w.transfers, x)
+		return x
+	}
+	if leaves != nil {
+		w.endTransfer(x, true)
+	}
+	return nil
+}
+
+func (w *twin) endTransfer(x *twinTransfer, arrived bool) {
+	w.transfers = slices.DeleteFunc(w.transfers, func(y *twinTransfer) bool { return x == y })
+	w.touch(w.copyAt(x.object, x.from))
+	if x.leaves != nil {
+		if w.forget(x.leaves); arrived {
+			x.leaves.complete, w.copies = true, append(w.copies, x.leaves)
+		}
+	}
+	for _, a := range w.live {
+		if a.waits[x.object] != x {
+			continue
+		}
+		if delete(a.waits, x.object); arrived && x.leaves == nil {
+			a.needs = slices.DeleteFunc(a.needs, func(o model.ObjectID) bool { return o == x.object })
+		}
+	}
+}
