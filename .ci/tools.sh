@@ -1,0 +1,41 @@
+# shellcheck shell=bash
+# Finds or installs what the tests need, and puts it on PATH. build.sh reads this from the project's root.
+
+readonly golangci_version=2.12.2 actionlint_version=1.7.12
+export PATH="$PWD/.tools/bin:$PWD/.tools/conda/bin:$PWD/node_modules/.bin:$PATH"
+
+has() { command -v "$1" >/dev/null; }
+
+# System packages are installed only by root; anyone else is told the command.
+system_packages() {
+  local missing=()
+  has npm || missing+=(npm)
+  [ -n "${CHROMIUM:-}" ] || has chromium || has chromium-browser || has google-chrome || missing+=(chromium)
+  has firefox-esr || has firefox || missing+=(firefox-esr)
+  has shellcheck || missing+=(shellcheck)
+  has parallel || missing+=(parallel)
+  [ ${#missing[@]} -gt 0 ] || return 0
+  if [ "$(id -u)" != 0 ] || ! has apt-get; then
+    echo "The tests need more programs. On Debian: sudo apt-get install ${missing[*]}" >&2
+    return 1
+  fi
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# conda-forge has them ready built; building them takes two minutes.
+linters() {
+  [[ "$(golangci-lint version --short 2>/dev/null)" == "$golangci_version" ]] && has actionlint && return 0
+  if has micromamba; then
+    micromamba create --quiet --yes --prefix "$PWD/.tools/conda" --channel conda-forge \
+      "golangci-lint=$golangci_version" "actionlint=$actionlint_version"
+  else
+    GOBIN="$PWD/.tools/bin" go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$golangci_version"
+    GOBIN="$PWD/.tools/bin" go install "github.com/rhysd/actionlint/cmd/actionlint@v$actionlint_version"
+  fi
+  hash -r
+}
+
+system_packages
+linters
+[ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund --loglevel=error
