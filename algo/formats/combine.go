@@ -42,7 +42,9 @@ func combine(parts []*part, settings *settings, n *notes) (*scenario.Scenario, e
 	if joint, err := c.takeJoint(); joint || err != nil {
 		return c.s, cmp.Or(err, c.s.Validate())
 	}
-	for _, step := range []func() error{c.takeWorkload, c.takeTopology, c.resolveRows, c.placeData, c.addMaps, c.s.Validate} {
+	for _, step := range []func() error{
+		c.checkNames, c.takeWorkload, c.takeTopology, c.resolveRows, c.placeData, c.addMaps, c.s.Validate,
+	} {
 		if err := step(); err != nil {
 			return nil, c.s.Locate(err)
 		}

@@ -29,11 +29,6 @@ func (c *combiner) takeWorkload() error {
 	if len(loads) == 0 {
 		return nil
 	}
-	if len(loads) > 1 || loads[0].rows != nil {
-		if err := checkNames(loads); err != nil {
-			return err
-		}
-	}
 	data, tasks, jobs := loads[0].data, loads[0].tasks, loads[0].jobs
 	for _, p := range loads[1:] {
 		data, tasks, jobs = append(data, p.data...), append(tasks, p.tasks...), append(jobs, p.jobs...)
@@ -83,13 +78,14 @@ func splitNames(names []string, known map[string]bool) []string {
 	return split
 }
 
-// checkNames refuses an object or a task that two rows or two files define.
-func checkNames(loads []*part) error {
+// checkNames refuses a node, an object or a task that two rows or two files define.
+func (c *combiner) checkNames() error {
+	several := len(slices.DeleteFunc(slices.Clone(c.imports), func(p *part) bool { return !p.hasWorkload() })) > 1
 	type origin struct {
 		*part
 		line int
 	}
-	objects, tasks := map[string]origin{}, map[string]origin{}
+	nodes, objects, tasks := map[string]origin{}, map[string]origin{}, map[string]origin{}
 	claim := func(claimed map[string]origin, id string, here origin) error {
 		first, taken := claimed[id]
 		switch claimed[id] = here; {
@@ -100,7 +96,15 @@ func checkNames(loads []*part) error {
 		}
 		return inFile(here.file, refuse(here.line, "import one of the two", "%s is also in %s", fault.Quote(id), first.file))
 	}
-	for _, p := range loads {
+	for _, p := range c.imports {
+		for i := range p.nodes {
+			if err := claim(nodes, p.nodes[i].ID, origin{p, 0}); err != nil {
+				return err
+			}
+		}
+		if !several && p.rows == nil {
+			continue // its importer has seen to it
+		}
 		for i := range p.data {
 			if err := claim(objects, p.data[i].ID, origin{p, p.rows.ofObject(i)}); err != nil {
 				return err

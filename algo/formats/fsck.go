@@ -7,8 +7,6 @@ import (
 
 	"localitylab/algo/fault"
 	"localitylab/algo/report"
-	"localitylab/algo/scenario"
-	"localitylab/algo/units"
 )
 
 const (
@@ -46,14 +44,15 @@ type dump struct {
 	held            []byte
 	heldLine, wraps int
 
-	path   string // of the latest file
-	coding coding
-	begun  bool   // its blocks have
-	pool   string // the first block's
-	hosts  map[string]int
-	seen   map[string]struct{}
-	copies []string // the unused end of a slab that blocks' lists are cut from
-	pieces [][]byte
+	path    string // of the latest file
+	coding  coding
+	begun   bool   // its blocks have
+	pool    string // the first block's
+	hosts   map[string]int
+	seen    map[int64]struct{} // the numbers of its blocks
+	foreign map[string]bool    // the ids of other pools' blocks
+	copies  []string           // the unused end of a slab that blocks' lists are cut from
+	pieces  [][]byte
 
 	found                                          totals
 	locations, coded                               int
@@ -63,7 +62,7 @@ type dump struct {
 
 // readTerminal reads what fsck and printTopology print, which people also paste together.
 func readTerminal(src *source, p *part) error {
-	d := &dump{part: p, hosts: map[string]int{}, seen: map[string]struct{}{}}
+	d := &dump{part: p, hosts: map[string]int{}, seen: map[int64]struct{}{}, foreign: map[string]bool{}}
 	if err := src.lines(d.line); err != nil {
 		return err
 	}
@@ -170,99 +169,4 @@ func (d *dump) release() error {
 	}
 	d.skipped.at(d.heldLine)
 	return nil
-}
-
-func (d *dump) block(b *blockLine, number int) error {
-	if b.first && d.begun {
-		d.path, d.coding = "", coding{}
-	}
-	d.begun = true
-	d.found.blocks++
-	id := d.blockID(b)
-	before := len(d.seen)
-	if d.seen[id] = struct{}{}; len(d.seen) == before {
-		d.repeated.at(number)
-		return nil
-	}
-	at, err := d.holders(b, number)
-	if err != nil {
-		return err
-	}
-	switch {
-	case b.missing || b.live == 0 && len(at) == 0:
-		d.missing.at(number)
-	case b.list == nil:
-		d.unlocated.at(number)
-	case !b.closed() && int64(len(at)) < b.live:
-		d.partial.at(number)
-	case int64(len(at)) > b.live:
-		d.surplus.at(number)
-	}
-	if d.path == "" {
-		d.orphans.at(number)
-	}
-	if d.coding.pieces > 0 {
-		d.coded++
-	}
-	return d.addObject(scenario.Object{ID: id, Size: units.Bytes(b.size), At: at, File: d.path, Needs: d.coding.needs(b.size)}, number)
-}
-
-// blockID adds the pool to the ids of a federation's other name spaces, where numbers repeat.
-func (d *dump) blockID(b *blockLine) string {
-	if len(d.data) == 0 {
-		d.pool = string(b.pool)
-	}
-	if string(b.pool) == d.pool {
-		return string(b.id)
-	}
-	return string(b.pool) + string(b.id)
-}
-
-func (d *dump) holders(b *blockLine, number int) ([]string, error) {
-	if cap(d.copies) < maxCopies {
-		d.copies = make([]string, 0, 8*maxCopies)
-	}
-	at := d.copies
-	d.pieces = d.pieces[:0]
-	for list, entries := bytes.TrimPrefix(b.list, []byte("[")), 0; len(list) > 0; entries++ {
-		if entries == maxCopies {
-			return nil, tooMany(number, maxCopies, "replica")
-		}
-		var l location
-		if l, list = cutLocation(list); len(l.address) == 0 {
-			continue
-		}
-		host, err := d.host(l, number)
-		switch {
-		case err != nil:
-			return nil, err
-		case l.dead:
-			d.dead.at(number)
-		case slices.Contains(at, host), l.piece != nil && slices.ContainsFunc(d.pieces, func(p []byte) bool { return bytes.Equal(p, l.piece) }):
-			d.doubled.at(number)
-		default:
-			at, d.pieces = append(at, host), append(d.pieces, l.piece)
-		}
-	}
-	if d.locations += len(at); d.locations > scenario.MaxReferences {
-		return nil, tooMany(number, scenario.MaxReferences, "replica")
-	}
-	d.copies = at[len(at):]
-	return slices.Clip(at), nil
-}
-
-func (d *dump) host(l location, number int) (string, error) {
-	index, known := d.hosts[string(l.address)]
-	if !known {
-		if index = len(d.used); index >= maxHosts {
-			return "", tooMany(number, maxHosts, "host")
-		}
-		d.used = append(d.used, machine{id: string(l.address), line: number})
-		d.hosts[d.used[index].id] = index
-	}
-	m := &d.used[index]
-	if m.rack == "" {
-		m.rack = string(l.rack)
-	}
-	return m.id, nil
 }

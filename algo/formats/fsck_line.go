@@ -47,6 +47,7 @@ func parseFileLine(line []byte) (f fileLine, ok bool) {
 type blockLine struct {
 	first    bool // of its file
 	pool, id []byte
+	number   int64 // of the id
 	size     int64
 	live     int64
 	missing  bool
@@ -76,6 +77,10 @@ func parseBlockLine(line []byte) (b blockLine, ok bool) {
 	b.pool, b.id = name[:start], bytes.TrimSpace(name[start:])
 	if stamp := bytes.LastIndexByte(b.id, '_'); stamp > len("blk_") {
 		b.id = b.id[:stamp]
+	}
+	var err error
+	if b.number, err = strconv.ParseInt(string(b.id[len("blk_"):]), 10, 64); err != nil {
+		return b, false
 	}
 	if open := bytes.IndexByte(rest, '['); open >= 0 {
 		rest, b.list = rest[:open], rest[open:]

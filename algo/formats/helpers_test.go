@@ -3,6 +3,8 @@ package formats_test
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -132,5 +134,40 @@ func wantFault(t *testing.T, err error, line int, words ...string) {
 		if !strings.Contains(err.Error(), word) {
 			t.Errorf("%v: want %q", err, word)
 		}
+	}
+}
+
+// fixture returns a file of testdata.
+func fixture(tb testing.TB, name string) string {
+	tb.Helper()
+	text, err := os.ReadFile(filepath.Join("testdata", name))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return string(text)
+}
+
+// same checks that two sets of texts give the same scenario.
+func same(t *testing.T, got, want []string) {
+	t.Helper()
+	a, _ := mustRead(t, got...)
+	b, _ := mustRead(t, want...)
+	equal(t, string(scenario.Encode(a)), string(scenario.Encode(b)))
+}
+
+// refusal is a text that must be refused at a line, with some words.
+type refusal struct {
+	text  string
+	line  int
+	words string
+}
+
+func wantRefusals(t *testing.T, cases map[string]refusal) {
+	t.Helper()
+	for name, c := range cases {
+		t.Run(name, func(t *testing.T) {
+			_, _, err := read(nil, c.text)
+			wantFault(t, err, c.line, c.words)
+		})
 	}
 }

@@ -3,6 +3,7 @@ package formats
 import (
 	"fmt"
 
+	"localitylab/algo/fault"
 	"localitylab/algo/report"
 	"localitylab/algo/scenario"
 	"localitylab/algo/units"
@@ -45,6 +46,10 @@ func refuse(line int, mend, format string, args ...any) error {
 
 func tooMany(line, limit int, noun string) error {
 	return refuse(line, "import a part of it", "there are more than the limit of %s", units.Plural(limit, noun))
+}
+
+func repeated(line int, id string, first int) error {
+	return refuse(line, "give each its own name", "%s is already on line %d", fault.Quote(id), first)
 }
 
 // brief shortens a user's text for a message.

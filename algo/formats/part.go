@@ -1,6 +1,8 @@
 package formats
 
 import (
+	"slices"
+
 	"localitylab/algo/report"
 	"localitylab/algo/scenario"
 	"localitylab/algo/units"
@@ -41,7 +43,7 @@ func (p *part) addObject(o scenario.Object, line int) error {
 	if len(p.data) >= scenario.MaxObjects {
 		return tooMany(line, scenario.MaxObjects, "data object")
 	}
-	p.data = append(p.data, o)
+	p.data = appendDoubling(p.data, o)
 	return nil
 }
 
@@ -49,8 +51,16 @@ func (p *part) addTask(t scenario.Task, line int) error {
 	if len(p.tasks) >= scenario.MaxTasks {
 		return tooMany(line, scenario.MaxTasks, "task")
 	}
-	p.tasks = append(p.tasks, t)
+	p.tasks = appendDoubling(p.tasks, t)
 	return nil
+}
+
+// appendDoubling is append for lists of millions, which append alone would copy five times over.
+func appendDoubling[T any](list []T, element T) []T {
+	if len(list) == cap(list) {
+		list = slices.Grow(list, min(len(list), scenario.MaxTasks-len(list))+1)
+	}
+	return append(list, element)
 }
 
 func totalSize(data []scenario.Object) (total units.Bytes) {

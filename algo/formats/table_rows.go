@@ -240,7 +240,3 @@ func (t *tableReader) finishJoint() {
 		t.assume("%s on each, the fewest that hold every block, as there is no column \"slots\".", units.Plural(j.Slots, "slot"))
 	}
 }
-
-func repeated(line int, id string, first int) error {
-	return refuse(line, "give each row its own name", "%s is already on line %d", fault.Quote(id), first)
-}

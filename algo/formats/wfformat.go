@@ -123,8 +123,9 @@ func (f *workflow) readTask(w *walker) {
 		w.reject("this task has neither an id nor a name")
 	case len(f.tasks) >= scenario.MaxTasks:
 		w.fail(tooMany(w.line(), scenario.MaxTasks, "task"))
+	default:
+		f.tasks = appendDoubling(f.tasks, t)
 	}
-	f.tasks = append(f.tasks, t)
 }
 
 // each reads a list of references to tasks or files.

@@ -30,7 +30,9 @@ func (f *workflow) levels(n *notes) ([][]int32, error) {
 	size := len(f.tasks) + len(f.files)
 	g := &graph{next: make([][]int32, size), waiting: make([]int32, size)}
 	f.addFileEdges(g)
-	f.addDeclaredEdges(g, n)
+	if err := f.addDeclaredEdges(g, n); err != nil {
+		return nil, err
+	}
 
 	level := make([]int, len(g.next))
 	var ready []int32
@@ -79,9 +81,12 @@ func (f *workflow) addFileEdges(g *graph) {
 	}
 }
 
-func (f *workflow) addDeclaredEdges(g *graph, n *notes) {
+func (f *workflow) addDeclaredEdges(g *graph, n *notes) error {
 	byID, byName := map[string]int32{}, map[string]int32{}
 	for i, t := range f.tasks {
+		if first, taken := byID[t.id]; taken && f.byID && t.id != "" {
+			return repeated(t.line, t.id, f.tasks[first].line)
+		}
 		byID[t.id] = int32(i)
 		other, shared := byName[t.name]
 		switch {
@@ -125,4 +130,5 @@ func (f *workflow) addDeclaredEdges(g *graph, n *notes) {
 		}
 	}
 	n.tell(report.NoteLeftOut, strangers, "parent", "%s that the workflow does not list.")
+	return nil
 }

@@ -1,0 +1,56 @@
+package formats_test
+
+import (
+	"errors"
+	"slices"
+	"testing"
+
+	"localitylab/algo/formats"
+	"localitylab/algo/report"
+	"localitylab/algo/scenario"
+)
+
+// Whatever the text, an import gives a fault in the user's terms or a scenario that can be built,
+// saved and read again. The findings are in testdata/fuzz.
+func fuzzFormats(f *testing.F, names ...string) {
+	for _, text := range everyFormat(f) {
+		if _, r, err := read(nil, text); err == nil && slices.Contains(names, r.Files[0].Format) {
+			f.Add(text)
+		}
+	}
+	f.Fuzz(func(t *testing.T, text string) { checkImport(t, text) })
+}
+
+func checkImport(t *testing.T, texts ...string) {
+	t.Helper()
+	s, r, err := read(nil, texts...)
+	if err != nil {
+		if _, ok := errors.AsType[*scenario.Error](err); !ok {
+			t.Fatalf("%v is not a located fault", err)
+		}
+		return
+	}
+	if slices.ContainsFunc(r.Files, func(file report.ImportedFile) bool { return file.Format == formats.Own }) {
+		return // its names are checked later
+	}
+	build(t, s)
+	if _, err := scenario.Parse(scenario.Encode(s)); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func FuzzWfFormat(f *testing.F) { fuzzFormats(f, "wfformat") }
+func FuzzFsck(f *testing.F)     { fuzzFormats(f, "fsck") }
+func FuzzRacks(f *testing.F)    { fuzzFormats(f, "print-topology", "rack-mapping") }
+func FuzzRumen(f *testing.F)    { fuzzFormats(f, "rumen", "rumen-topology") }
+func FuzzSimGrid(f *testing.F)  { fuzzFormats(f, "simgrid") }
+func FuzzTable(f *testing.F)    { fuzzFormats(f, "table") }
+
+func FuzzTwoFiles(f *testing.F) {
+	for _, first := range everyFormat(f) {
+		for _, second := range everyFormat(f) {
+			f.Add(first, second)
+		}
+	}
+	f.Fuzz(func(t *testing.T, first, second string) { checkImport(t, first, second) })
+}
