@@ -12,7 +12,6 @@ import (
 const (
 	headHeight  = 28 // of a rack's or a site's switch, and of the core
 	shelfHeight = 28 // of a site's repository
-	rowHeight   = 22 // of a line in a host's card
 	padding     = 10
 	hostGap     = 7
 	hostStub    = 16 // from a host to its column's trunk
@@ -48,6 +47,8 @@ type Options struct {
 	Width, Height float64
 	// Placing gives each host a line for the tasks that are placed on it by hand.
 	Placing bool
+	// MostHeld is the most objects that one host starts with. A few hosts grow to show them all.
+	MostHeld int
 }
 
 // Arrange lays a topology out, in time proportional to its size.
@@ -60,7 +61,7 @@ func Arrange(nodes []scenario.Node, o Options) (*Map, error) {
 		topology: topology,
 		cells:    make([]cell, len(nodes)+1),
 		index:    make(map[string]model.NodeID, len(nodes)),
-		card:     cardFor(topology, o.Placing),
+		card:     cardFor(topology, o),
 	}
 	for i, n := range topology.Nodes {
 		id, parent := model.NodeID(i), m.cell(n.Parent)
@@ -239,8 +240,8 @@ func (m *Map) route(from, to model.NodeID) []plot.Point {
 func (m *Map) climb(from, top model.NodeID) []plot.Point {
 	var points []plot.Point
 	if from == model.None || m.topology.Nodes[from].Kind != model.Host {
-		b := m.cell(from).box
-		points = append(points, plot.Point{X: Centre(b).X, Y: b.Y + m.top(from) - headHeight/2})
+		b := m.cell(from).box // a site's data starts in its repository, under its switch
+		points = []plot.Point{{X: Centre(b).X, Y: b.Y + m.top(from) - headHeight/2}, {X: Centre(b).X, Y: b.Y + headHeight/2}}
 	}
 	for at := from; at != top; at = m.topology.Nodes[at].Parent {
 		wire := m.cells[at].wire

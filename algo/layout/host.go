@@ -11,6 +11,7 @@ import (
 const (
 	cardInset  = 7
 	chipHeight = 16
+	shelfStep  = 19 // from one line of chips to the next
 	slotHeight = 19
 	slotGap    = 3
 )
@@ -25,23 +26,35 @@ var (
 type card struct {
 	width, height float64
 	name, slots   float64 // the widths of the two parts of its first line
+	shelves       int     // lines for its data
 	placing       bool
 }
 
-func cardFor(t *model.Topology, placing bool) card {
-	const longestName, leastWidth = 150, 150
-	c := card{height: 2*rowHeight + cardInset, placing: placing}
+func cardFor(t *model.Topology, o Options) card {
+	const (
+		longestName, leastWidth = 150, 156
+		tickWidth, usualChip    = 24, 29
+		fewHosts, mostShelves   = 12, 3
+	)
+	c := card{placing: o.Placing}
 	var slots int32
 	for _, id := range t.Hosts {
 		n := &t.Nodes[id]
-		c.name = max(c.name, min(nameFont.Width(n.Name), longestName)+noteFont.Width(speedNote(n))+8)
+		c.name = max(c.name, min(nameFont.Width(n.Name), longestName)+noteFont.Width(speedNote(n))+tickWidth+8)
 		slots = max(slots, n.Slots)
+		if n.Site == model.None || o.MostHeld > 0 { // in a site, data is kept in the repository
+			c.shelves = 1
+		}
 	}
-	c.slots = [...]float64{0, 58, 96, 120, 148}[min(slots, 4)]
+	c.slots = [...]float64{0, 54, 96, 120, 148}[min(slots, 4)]
 	c.name = max(c.name, leastWidth-c.slots-2*cardInset)
 	c.width = c.name + c.slots + 2*cardInset
-	if placing {
-		c.height += rowHeight
+	if across := int(c.name+c.slots) / usualChip; len(t.Hosts) <= fewHosts && o.MostHeld <= mostShelves*across {
+		c.shelves = max(c.shelves, (o.MostHeld+across-1)/across)
+	}
+	c.height = slotHeight + 12 + float64(c.shelves)*shelfStep
+	if o.Placing {
+		c.height += shelfStep + 2
 	}
 	return c
 }
@@ -70,41 +83,57 @@ func (d *drawing) host(id model.NodeID) {
 	d.rect(b, style)
 	d.spot(Ref{Thing: Node, Name: n.Name}, b, style.Radius)
 
-	line := plot.Box{X: b.X + cardInset, Y: b.Y + 5, W: b.W - 2*cardInset, H: slotHeight}
-	speed := speedNote(n)
-	name := tail(nameFont, n.Name, d.card.name-noteFont.Width(speed)-7)
-	d.text(line.X+1, Centre(line).Y, name, nameFont)
-	d.text(line.X+nameFont.Width(name)+4, Centre(line).Y+0.5, speed, noteFont)
-	slots := plot.Box{X: line.X + d.card.name, Y: line.Y, W: d.card.slots, H: slotHeight}
-	if speed != "" {
-		written := plot.Box{X: line.X + nameFont.Width(name) + 2, Y: line.Y, W: noteFont.Width(speed) + 3, H: line.H}
-		d.spot(Ref{Thing: Setting, Name: n.Name, On: "speed"}, written, 4)
-	}
 	d.spot(Ref{Thing: Setting, Name: n.Name, On: "bandwidth"}, plot.Box{X: b.X - hostStub, Y: Centre(b).Y - 7, W: hostStub, H: 14}, 4)
+
+	line := plot.Box{X: b.X + cardInset, Y: b.Y + 5, W: b.W - 2*cardInset, H: slotHeight}
+	d.hostName(n, plot.Box{X: line.X, Y: line.Y, W: d.card.name, H: line.H}, a)
+	slots := plot.Box{X: line.X + d.card.name, Y: line.Y, W: d.card.slots, H: slotHeight}
 	if a.Failed {
 		d.text(slots.X+slots.W-2, Centre(slots).Y, "✕ down", plot.Font{Size: 12, Bold: true, Colour: plot.Danger, Anchor: plot.End})
 	} else {
 		d.slots(n, slots, a)
 	}
-
-	line.Y, line.H = line.Y+rowHeight+2, chipHeight
-	note := hostNote(a)
-	d.text(line.X+line.W, Centre(line).Y+0.5, note, plot.Font{Size: 10.5, Colour: plot.Muted, Anchor: plot.End})
-	d.chips(plot.Box{X: line.X, Y: line.Y, W: line.W - chipFont.Width(note), H: line.H}, Replica, n.Name, a.Copies, a.Held)
+	line.Y, line.H = line.Y+slotHeight+3, chipHeight
+	if d.card.shelves > 0 {
+		d.chips(line, d.card.shelves, Ref{Thing: Replica, On: n.Name}, a.Copies, a.Held)
+	}
 	if d.card.placing {
-		line.Y += rowHeight - 1
+		line.Y += float64(d.card.shelves)*shelfStep + 1
 		d.queue(line, n.Name, a)
+	}
+	d.finished(plot.Box{X: line.X, Y: b.Y + b.H - 3, W: line.W, H: 3}, a.Done)
+}
+
+// hostName writes a host's name and speed, and how many tasks it has finished.
+func (d *drawing) hostName(n *model.Node, room plot.Box, a *Activity) {
+	speed, y := speedNote(n), Centre(room).Y+0.5
+	name := tail(nameFont, n.Name, room.W-noteFont.Width(speed)-7)
+	d.text(room.X+1, y, name, nameFont)
+	written := plot.Box{X: room.X + nameFont.Width(name) + 2, Y: room.Y, W: noteFont.Width(speed) + 3, H: room.H}
+	if speed != "" {
+		d.text(written.X+2, y, speed, noteFont)
+		d.spot(Ref{Thing: Setting, Name: n.Name, On: "speed"}, written, 4)
+	}
+	tick, font := "✓"+units.FormatCount(a.Done.Total()), plot.Font{Size: 10.5, Colour: plot.Muted, Anchor: plot.End}
+	if end := room.X + room.W - 4; a.Done.Total() > 0 && end-font.Width(tick) >= written.X+written.W-6 {
+		d.text(end, y, tick, font)
 	}
 }
 
-func hostNote(a *Activity) string {
-	if a.Disk >= saturated {
-		return "disk busy"
+// finished lines a card's lower edge with a dash for each task done, or with their shares if they are many.
+func (d *drawing) finished(edge plot.Box, done Tally) {
+	const dash, step = 12, 14
+	if float64(done.Total())*step > edge.W {
+		d.tally(d.camera.Box(edge), done, 0)
+		return
 	}
-	if done := a.Done.Total(); done > 0 {
-		return "✓" + units.FormatCount(done)
+	edge.W = dash
+	for locality, count := range done {
+		for range count {
+			d.rect(edge, plot.Style{Fill: localityColour(model.Locality(locality))})
+			edge.X += step
+		}
 	}
-	return ""
 }
 
 // distantHost shows a host too small for its names as a bar of its load.
@@ -195,44 +224,5 @@ func (d *drawing) queue(line plot.Box, host string, a *Activity) {
 		d.rect(line, plot.Style{Stroke: plot.Border, Dash: plot.Dashed, Radius: chipHeight / 2})
 		d.label(line, "drop tasks here", plot.Font{Size: 10, Colour: plot.Muted})
 	}
-	d.chips(line, Placement, host, a.Placed, a.Queued)
-}
-
-// chips lines up as many of a node's copies or tasks as fit, and counts the rest.
-func (d *drawing) chips(room plot.Box, thing Thing, on string, chips []Chip, total int) {
-	const gap, widest = 2, 52
-	x, end := room.X, room.X+room.W
-	for i := range total {
-		rest := "+" + units.FormatCount(total-i)
-		width, reserved := room.W+1, chipFont.Width(rest)+gap
-		if i < len(chips) {
-			width = min(chipFont.Width(chips[i].Name)+7, widest)
-		}
-		if i == total-1 {
-			reserved = 0
-		}
-		if x+width+reserved > end {
-			d.text(x+1, Centre(room).Y+0.5, rest, plot.Font{Size: chipFont.Size, Colour: plot.Muted})
-			return
-		}
-		d.chip(plot.Box{X: x, Y: room.Y, W: width, H: room.H}, Ref{Thing: thing, Name: chips[i].Name, On: on}, chips[i])
-		x += width + gap
-	}
-}
-
-// chip draws data with square corners and tasks with round ones, as the workload graph does.
-func (d *drawing) chip(b plot.Box, r Ref, c Chip) {
-	style, font := plot.Style{Fill: plot.Grid, Radius: 2}, chipFont
-	if r.Thing == Placement {
-		style = plot.Style{Fill: plot.AccentSoft, Stroke: plot.Accent, Radius: chipHeight / 2}
-	}
-	if c.Gained {
-		style.Fill, style.Stroke, style.Dash = plot.Surface, plot.Muted, plot.Dotted
-	}
-	if c.Marked {
-		style.Fill, font.Colour = plot.Accent, plot.Surface
-	}
-	d.rect(b, style)
-	d.label(b, c.Name, font)
-	d.spot(r, b, style.Radius)
+	d.chips(line, 1, Ref{Thing: Placement, On: host}, a.Placed, a.Queued)
 }

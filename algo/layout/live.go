@@ -33,7 +33,7 @@ type Focus struct {
 // The most that a Live lists for one node or one picture; the rest is counted.
 const (
 	MaxAttempts = 8
-	MaxChips    = 16
+	MaxChips    = 24
 	MaxFlows    = 48
 )
 
@@ -41,8 +41,6 @@ const (
 type Live struct {
 	Nodes []Activity `json:"nodes"`
 	Flows []Flow     `json:"flows"`
-	// Transfers counts all that are under way, in sight or not.
-	Transfers int `json:"transfers"`
 }
 
 // Tally counts attempts by model.Locality.
@@ -103,7 +101,6 @@ type Flow struct {
 	From     string         `json:"from"`
 	To       string         `json:"to"`
 	Data     string         `json:"data"`
-	Count    int            `json:"count"`
 	Span     model.Locality `json:"span"`
 	Progress float64        `json:"progress"`
 	Rate     float64        `json:"rate"`

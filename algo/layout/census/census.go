@@ -70,7 +70,7 @@ func (c *Census) Take(r *replay.Replay, time float64, sight layout.Sight, focus 
 	}
 	k.nodes(frame)
 	k.attempts(r, frame)
-	live.Flows, live.Transfers = k.flows(r.Trace, frame), len(frame.Flows)
+	live.Flows = k.flows(r.Trace, frame)
 	return live
 }
 
@@ -214,7 +214,6 @@ func (k *count) flows(t *trace.Trace, frame *replay.Frame) []layout.Flow {
 			continue
 		}
 		if i, found := merged[[2]model.NodeID{from, to}]; found && k.detail >= layout.Racks {
-			flows[i].Count++
 			flows[i].Rate += f.Rate
 			continue
 		}
@@ -227,7 +226,7 @@ func (k *count) flows(t *trace.Trace, frame *replay.Frame) []layout.Flow {
 			data = k.model.Objects[transfer.Object].Name
 		}
 		flows = append(flows, layout.Flow{
-			Index: int(f.Transfer), From: k.name(from), To: k.name(to), Data: data, Count: 1, Rate: f.Rate,
+			Index: int(f.Transfer), From: k.name(from), To: k.name(to), Data: data, Rate: f.Rate,
 			Span: k.model.Locality(transfer.To, transfer.From), Progress: f.Carried / cmp.Or(transfer.Size, 1),
 		})
 	}

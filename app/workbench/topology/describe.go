@@ -86,6 +86,9 @@ func describeActivity(a layout.Activity) string {
 	if a.Out+a.In > 0 {
 		text += " Link use: " + linkUse(a) + "."
 	}
+	if a.Disk > 0 {
+		text += " Disk use: " + units.FormatPercent(a.Disk) + "."
+	}
 	if a.Busy.Total() > 0 {
 		text += " Running " + tally(a.Busy) + "."
 	}

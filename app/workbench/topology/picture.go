@@ -28,6 +28,7 @@ type picture struct {
 	arranged *layout.Map
 	nodes    []scenario.Node // that were arranged
 	options  layout.Options
+	mostHeld int
 
 	sight    layout.Sight
 	asked    protocol.ActivityRequest
@@ -44,12 +45,32 @@ func newPicture(s *state.State) *picture {
 
 func (p *picture) mount(ctx app.Context) {
 	s := p.desk.State
-	p.desk.Watch(ctx, state.Ran|state.Selected, func(app.Context) { p.board.Redraw() })
+	p.desk.Watch(ctx, state.Ran|state.Selected, func(app.Context) { p.follow() })
+	p.follow()
 	s.Listen(ctx, state.Moved, p.ask)
 	s.Listen(ctx, state.Opened, func() {
 		p.job.Cancel()
 		p.live, p.asked = nil, protocol.ActivityRequest{}
 	})
+}
+
+// follow catches up with the document.
+func (p *picture) follow() {
+	p.mostHeld = 0
+	if lists := p.desk.Lists(); lists != nil {
+		held := map[string]int{}
+		for _, o := range lists.Data {
+			for _, at := range o.At {
+				held[at]++
+			}
+		}
+		for _, host := range p.desk.Names(desk.IsHost) {
+			p.mostHeld = max(p.mostHeld, held[host])
+		}
+	} else if counts := p.desk.Counts(); counts != nil {
+		p.mostHeld = counts.Copies // the lists are too long to look at, and this is an upper bound
+	}
+	p.board.Redraw()
 }
 
 // World implements board.Subject.
@@ -58,7 +79,7 @@ func (p *picture) World(width, height float64) board.World {
 	if len(nodes) == 0 {
 		return nil
 	}
-	options := layout.Options{Width: width, Height: height, Placing: p.run == nil && p.desk.Placing()}
+	options := layout.Options{Width: width, Height: height, Placing: p.run == nil && p.desk.Placing(), MostHeld: p.mostHeld}
 	if same := len(nodes) == len(p.nodes) && &nodes[0] == &p.nodes[0]; !same || options != p.options {
 		p.arranged, _ = layout.Arrange(nodes, options) // the run reports a fault in the nodes
 		p.nodes, p.options = nodes, options
