@@ -5,6 +5,7 @@ import (
 	"localitylab/algo/replay"
 	"localitylab/algo/report"
 	"localitylab/algo/trace"
+	"localitylab/algo/units"
 )
 
 // tasksNamed is how many of a group's tasks are listed.
@@ -33,9 +34,25 @@ func Groups(r *replay.Replay) []report.Group {
 				group.Stayed++
 			}
 		}
+		group.Sentence = summary(group)
 		groups[i] = group
 	}
 	return groups
+}
+
+func summary(g report.Group) string {
+	if g.Count == 0 {
+		return "No tasks."
+	}
+	text := units.Plural(g.Count, "task")
+	if g.Time > 0 {
+		text += ", listed at " + seconds(g.Time) + ","
+	}
+	text += " with " + units.FormatBytes(g.Bytes) + " of input"
+	if g.Read > g.Bytes {
+		text += " (" + units.FormatBytes(g.Read) + " without sharing)"
+	}
+	return text + "; " + units.FormatCount(g.Stayed) + " finished there."
 }
 
 func finishedWithin(r *replay.Replay, task model.TaskID, top model.NodeID) bool {

@@ -71,6 +71,9 @@ func (c *Chart) Picture() *plot.Picture {
 	p := &plot.Picture{Width: c.width, Title: fmt.Sprintf("Gantt chart of %s: %s on %s, ending at %s",
 		c.run.Scheduler, units.Plural(len(c.r.Trace.Attempts), "attempt"), units.Plural(len(c.r.Model.Hosts), "host"),
 		units.FormatSeconds(c.End))}
+	if c.Time.Span() < c.Until {
+		p.Title += ", shown from " + units.FormatSeconds(c.Time.From) + " to " + units.FormatSeconds(c.Time.To)
+	}
 	c.drawRuler(p)
 	rows := c.rows()
 	c.drawLabels(p, rows)

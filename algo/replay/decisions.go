@@ -5,7 +5,6 @@ import (
 	"slices"
 	"sort"
 
-	"localitylab/algo/model"
 	"localitylab/algo/report"
 	"localitylab/algo/trace"
 )
@@ -74,12 +73,11 @@ func (r *Replay) Place(e Event) int {
 	return -1
 }
 
-// Step returns the decision after, or before, a time and that decision's own time. Decisions at one
-// instant are taken one by one, from the one that is shown. Past the last comes the end of the run, and
-// before the first its start, with no event.
-func (r *Replay) Step(time float64, shown Event, back bool) (Event, float64) {
-	at := r.firstFrom(time)
-	if place := r.Place(shown); place >= 0 && r.Start(shown) == time {
+// step returns the decision after, or before, a time, or none. Decisions at one instant are taken one by
+// one, from the one that is shown.
+func (r *Replay) step(time float64, shown Event, back bool) Event {
+	at := r.firstFrom(time * (1 - rounding))
+	if place := r.Place(shown); place >= 0 && Same(r.Start(shown), time) {
 		at = place
 		if !back {
 			at++
@@ -88,107 +86,41 @@ func (r *Replay) Step(time float64, shown Event, back bool) (Event, float64) {
 	if back {
 		at--
 	}
+	if at < 0 || at >= len(r.Decisions) {
+		return Event{}
+	}
+	return r.Decisions[at]
+}
+
+// Step moves runs that share a clock to the next decision of any of them, or the one before, and returns its
+// time. shown holds an event, or none, for each run; it is changed for each run that decides then.
+// Past the last decision comes the end of the longest run, and before the first the start.
+func Step(runs []*Replay, time float64, shown []Event, back bool) float64 {
+	next := make([]Event, len(runs))
+	var times []float64
+	end := 0.0
+	for i, r := range runs {
+		if next[i] = r.step(time, shown[i], back); r.Has(next[i]) {
+			times = append(times, r.Start(next[i]))
+		}
+		end = max(end, r.Trace.End)
+	}
 	switch {
-	case at < 0:
-		return Event{}, 0
-	case at >= len(r.Decisions):
-		return Event{}, r.Trace.End
-	}
-	return r.Decisions[at], r.Start(r.Decisions[at])
-}
-
-// choice is what a decision did, whatever its reason.
-type choice struct {
-	kind     report.EventKind
-	what     int32 // a task or an object
-	from, to model.NodeID
-}
-
-func (r *Replay) choice(e Event) choice {
-	if e.Kind == report.AttemptEvent {
-		a := &r.Trace.Attempts[e.Index]
-		return choice{e.Kind, int32(a.Task), model.None, a.Host}
-	}
-	t := &r.Trace.Transfers[e.Index]
-	return choice{e.Kind, int32(t.Object), t.From, t.To}
-}
-
-// Difference is the first instant at which two runs of one model decided differently.
-type Difference struct {
-	Time float64
-	// Events holds, for each run, a decision of that instant that the other did not make, if it has one.
-	Events [2]Event
-}
-
-// FirstDifference compares two runs of one model. The order of decisions within an instant does not count.
-func FirstDifference(a, b *Replay) (Difference, bool) {
-	restA, restB := a.Decisions, b.Decisions
-	for len(restA) > 0 || len(restB) > 0 {
-		now := min(a.nextTime(restA), b.nextTime(restB))
-		var nowA, nowB []Event
-		nowA, restA = a.instant(restA, now)
-		nowB, restB = b.instant(restB, now)
-		onlyA, onlyB := a.without(nowA, b, nowB), b.without(nowB, a, nowA)
-		if len(onlyA) == 0 && len(onlyB) == 0 {
-			continue
+	case len(times) == 0:
+		clear(shown)
+		if back {
+			return 0
 		}
-		d := Difference{Time: now}
-		if len(onlyA) > 0 {
-			d.Events[0] = onlyA[0]
-		}
-		if len(onlyB) > 0 {
-			d.Events[1] = onlyB[0]
-		}
-		if len(onlyA) > 0 && len(onlyB) > 0 {
-			d.Events[1] = b.counterpart(onlyB, a.choice(onlyA[0]))
-		}
-		return d, true
+		return end
+	case back:
+		time = slices.Max(times)
+	default:
+		time = slices.Min(times)
 	}
-	return Difference{}, false
-}
-
-func (r *Replay) nextTime(decisions []Event) float64 {
-	if len(decisions) == 0 {
-		return math.Inf(1)
-	}
-	return r.Start(decisions[0])
-}
-
-// instant parts decisions into those made now and the rest.
-func (r *Replay) instant(decisions []Event, now float64) (made, rest []Event) {
-	n := 0
-	for n < len(decisions) && Same(r.Start(decisions[n]), now) {
-		n++
-	}
-	return decisions[:n], decisions[n:]
-}
-
-// without returns the decisions that have no match among another run's.
-func (r *Replay) without(decisions []Event, other *Replay, others []Event) []Event {
-	made := map[choice]int{}
-	for _, e := range others {
-		made[other.choice(e)]++
-	}
-	var only []Event
-	for _, e := range decisions {
-		c := r.choice(e)
-		if made[c]--; made[c] < 0 {
-			only = append(only, e)
+	for i, r := range runs {
+		if r.Has(next[i]) && Same(r.Start(next[i]), time) {
+			shown[i] = next[i]
 		}
 	}
-	return only
-}
-
-// counterpart picks the decision that is most telling beside a choice: one about the same task or
-// object, else one about the same node, else the first.
-func (r *Replay) counterpart(decisions []Event, to choice) Event {
-	for _, alike := range []func(choice) bool{
-		func(c choice) bool { return c.kind == to.kind && c.what == to.what },
-		func(c choice) bool { return c.to == to.to },
-	} {
-		if i := slices.IndexFunc(decisions, func(e Event) bool { return alike(r.choice(e)) }); i >= 0 {
-			return decisions[i]
-		}
-	}
-	return decisions[0]
+	return time
 }

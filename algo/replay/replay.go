@@ -208,5 +208,8 @@ func (r *Replay) indexOutages() {
 	}
 }
 
-// Same reports whether two times differ by no more than rounding.
-func Same(a, b float64) bool { return math.Abs(a-b) <= 1e-9*max(a, b) }
+// rounding is how far, relatively, sums in another order can part two values.
+const rounding = 1e-9
+
+// Same reports whether two times, or two rates, differ by no more than rounding.
+func Same(a, b float64) bool { return math.Abs(a-b) <= rounding*max(a, b) }

@@ -81,7 +81,8 @@ type Group struct {
 	Bytes float64 `json:"bytes"`
 	Read  float64 `json:"read"`
 	// Stayed counts the tasks that finished at the node.
-	Stayed int `json:"stayed"`
+	Stayed   int    `json:"stayed"`
+	Sentence string `json:"sentence"`
 }
 
 // Why is a run in words.

@@ -63,19 +63,18 @@ func pickEvent(c *Call, q protocol.GanttRequest) (protocol.Moment, error) {
 	return protocol.Moment{Event: event, Time: time}, nil
 }
 
-func stepDecisions(c *Call, q protocol.StepRequest) (protocol.Stepped, error) {
-	w, err := c.Watched(q.Document)
-	if err != nil {
-		return protocol.Stepped{}, err
+func stepDecisions(c *Call, q protocol.StepRequest) (at protocol.Position, err error) {
+	runs := make([]*replay.Replay, len(q.Documents))
+	for i, d := range q.Documents {
+		if runs[i], err = c.Replay(d); err != nil {
+			return at, err
+		}
 	}
-	to := protocol.Stepped{Moment: q.From}
+	at = q.From
 	for range max(q.By, -q.By) {
-		to.Event, to.Time = w.Step(to.Time, to.Event, q.By < 0)
+		at.Time = replay.Step(runs, at.Time, at.Events, q.By < 0)
 	}
-	if w.Has(to.Event) {
-		to.Sentence = w.Explain(to.Event, to.Time).Sentence
-	}
-	return to, nil
+	return at, nil
 }
 
 func explainEvent(c *Call, q protocol.ExplainRequest) (*protocol.Explained, error) {

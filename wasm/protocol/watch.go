@@ -30,20 +30,20 @@ type Moment struct {
 	Event report.Event
 }
 
-// Step finds the next decision, or the one before.
-var Step = Op[StepRequest, Stepped]{Name: "step"}
+// Step finds the next decision, or the one before, of one or more runs that share a clock.
+var Step = Op[StepRequest, Position]{Name: "step"}
 
-// StepRequest starts from the moment that is shown.
+// StepRequest starts from what is shown.
 type StepRequest struct {
-	Document *Document
-	From     Moment
-	By       int // decisions; negative to go back
+	Documents []*Document
+	From      Position
+	By        int // decisions; negative to go back
 }
 
-// Stepped is where a step led, with a sentence to read aloud.
-type Stepped struct {
-	Moment
-	Sentence string
+// Position is a time, and for each run the event that is selected in it.
+type Position struct {
+	Time   float64
+	Events []report.Event
 }
 
 // Explain puts an event into words. The answer is nil if the run has no such event.

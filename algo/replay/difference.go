@@ -1,0 +1,105 @@
+package replay
+
+import (
+	"math"
+	"slices"
+
+	"localitylab/algo/model"
+	"localitylab/algo/report"
+)
+
+// choice is what a decision did, whatever its reason.
+type choice struct {
+	kind     report.EventKind
+	what     int32 // a task or an object
+	from, to model.NodeID
+}
+
+func (r *Replay) choice(e Event) choice {
+	if e.Kind == report.AttemptEvent {
+		a := &r.Trace.Attempts[e.Index]
+		return choice{e.Kind, int32(a.Task), model.None, a.Host}
+	}
+	t := &r.Trace.Transfers[e.Index]
+	return choice{e.Kind, int32(t.Object), t.From, t.To}
+}
+
+// Difference is the first instant at which two runs of one model decided differently.
+type Difference struct {
+	Time float64
+	// Events holds, for each run, a decision of that instant that the other did not make, if it has one.
+	Events [2]Event
+}
+
+// FirstDifference compares two runs of one model. The order of decisions within an instant does not count.
+func FirstDifference(a, b *Replay) (Difference, bool) {
+	restA, restB := a.Decisions, b.Decisions
+	for len(restA) > 0 || len(restB) > 0 {
+		now := min(a.nextTime(restA), b.nextTime(restB))
+		var nowA, nowB []Event
+		nowA, restA = a.instant(restA, now)
+		nowB, restB = b.instant(restB, now)
+		onlyA, onlyB := a.without(nowA, b, nowB), b.without(nowB, a, nowA)
+		if len(onlyA) == 0 && len(onlyB) == 0 {
+			continue
+		}
+		d := Difference{Time: now}
+		if len(onlyA) > 0 {
+			d.Events[0] = onlyA[0]
+		}
+		if len(onlyB) > 0 {
+			d.Events[1] = onlyB[0]
+		}
+		if len(onlyA) > 0 && len(onlyB) > 0 {
+			d.Events[1] = b.counterpart(onlyB, a.choice(onlyA[0]))
+		}
+		return d, true
+	}
+	return Difference{}, false
+}
+
+func (r *Replay) nextTime(decisions []Event) float64 {
+	if len(decisions) == 0 {
+		return math.Inf(1)
+	}
+	return r.Start(decisions[0])
+}
+
+// instant parts decisions into those made now and the rest.
+func (r *Replay) instant(decisions []Event, now float64) (made, rest []Event) {
+	n := 0
+	for n < len(decisions) && Same(r.Start(decisions[n]), now) {
+		n++
+	}
+	return decisions[:n], decisions[n:]
+}
+
+// without returns the decisions that have no match among another run's.
+func (r *Replay) without(decisions []Event, other *Replay, others []Event) []Event {
+	made := map[choice]int{}
+	for _, e := range others {
+		made[other.choice(e)]++
+	}
+	var only []Event
+	for _, e := range decisions {
+		c := r.choice(e)
+		if made[c]--; made[c] < 0 {
+			only = append(only, e)
+		}
+	}
+	return only
+}
+
+// counterpart picks the decision that is most telling beside a choice: one about the same task or
+// object, else one about the same node, else the first.
+func (r *Replay) counterpart(decisions []Event, to choice) Event {
+	for _, alike := range []func(choice) bool{
+		func(c choice) bool { return c.kind == to.kind && c.what == to.what },
+		func(c choice) bool { return c.to == to.to },
+	} {
+		if i := slices.IndexFunc(decisions, func(e Event) bool { return alike(r.choice(e)) }); i >= 0 {
+			return decisions[i]
+		}
+	}
+	return decisions[0]
+}

@@ -1,0 +1,195 @@
+package timeline
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"localitylab/algo/plot"
+	"localitylab/algo/report"
+	"localitylab/app/browser"
+	"localitylab/app/canvas"
+	"localitylab/app/client"
+	"localitylab/app/route"
+	"localitylab/app/state"
+	"localitylab/app/ui"
+	"localitylab/wasm/protocol"
+)
+
+// Chart is the Gantt chart of a State's run, with its tools and its tables.
+type Chart struct {
+	app.Compo
+	State *state.State
+	Head  func() app.UI // stands beside the tools; may be nil
+	Until float64       // lengthens the time axis
+	Zoom  *Zoom         // to pan and zoom with other charts; nil for one of its own
+
+	own      Zoom
+	surface  canvas.Surface
+	future   app.Value
+	layout   report.Timeline // of the picture that is shown
+	reveal   bool            // the selection changed, and may be out of view
+	drag     drag
+	draws    client.Job
+	picks    client.Job
+	exports  client.Job
+	err      error
+	tabled   bool
+	stopKeys func()
+}
+
+// Zoom is the part of a run that is in view. A zero range is all, however long the next run is.
+type Zoom struct {
+	time, lanes plot.Range
+	changed     browser.Signal[struct{}]
+}
+
+func (c *Chart) zoom() *Zoom { return cmp.Or(c.Zoom, &c.own) }
+
+// OnMount implements app.Mounter.
+func (c *Chart) OnMount(ctx app.Context) {
+	redraw := func() { c.draw(ctx) }
+	c.surface.Attach(c.JSValue(), redraw)
+	c.future = c.JSValue().Call("querySelector", ".gantt-future")
+	c.listenToPointer()
+	c.stopKeys = browser.Listen(c.frame(), "keydown", c.pressed)
+	c.zoom().changed.Listen(ctx, func(struct{}) { redraw() })
+	c.State.Listen(ctx, state.Opened, func() { c.look(plot.Range{}, plot.Range{}) })
+	c.State.Listen(ctx, state.Ran, redraw)
+	c.State.Listen(ctx, state.Moved, c.moved)
+	c.State.Listen(ctx, state.Selected, func() {
+		c.reveal = true
+		redraw()
+	})
+	c.State.Watch(ctx, state.Ran, nil)
+}
+
+// OnUpdate implements app.Updater.
+func (c *Chart) OnUpdate(ctx app.Context) {
+	if c.Until > 0 && c.Until != c.layout.Until {
+		c.zoom().changed.Send(struct{}{})
+	}
+}
+
+// OnDismount implements app.Dismounter.
+func (c *Chart) OnDismount() {
+	c.surface.Detach()
+	if c.stopKeys != nil {
+		c.stopKeys()
+	}
+	c.draws.Cancel()
+	c.picks.Cancel()
+	c.exports.Cancel()
+}
+
+func (c *Chart) frame() app.Value { return c.JSValue().Call("querySelector", ".gantt") }
+
+// request asks for what is in view at a width. The lanes take at most a share of the window's height.
+func (c *Chart) request(width float64) protocol.GanttRequest {
+	height := max(150, min(0.2*app.Window().Get("innerHeight").Float(), 320))
+	if route.Embedded() {
+		height = 220 // a frame's height follows its content, so its content must not follow its height
+	}
+	return protocol.GanttRequest{Document: c.State.Run().Document, Window: report.Window{
+		Time: c.zoom().time, Lanes: c.zoom().lanes, Width: width, Height: height, Until: c.Until, Selected: Selected(c.State),
+	}}
+}
+
+func (c *Chart) draw(ctx app.Context) {
+	q := c.request(c.surface.Width())
+	if q.Document == nil {
+		c.draws.Cancel()
+		return
+	}
+	if q.Window.Width == 0 {
+		return
+	}
+	q.Window.Reveal = c.reveal
+	client.Follow(&c.draws, protocol.Gantt, q, func(answer protocol.GanttAnswer, err error) {
+		var picture plot.Picture
+		if err == nil {
+			err = picture.UnmarshalBinary(answer.Picture)
+		}
+		if (err == nil) != (c.err == nil) || c.crowded() != crowded(answer.Timeline) {
+			ctx.Update()
+		}
+		if c.err = err; err != nil {
+			return
+		}
+		c.layout = answer.Timeline
+		c.surface.Show(&picture)
+		c.showClock()
+		if q.Window.Reveal && q.Window.Selected == Selected(c.State) {
+			c.reveal = false
+			c.look(c.layout.Time, c.layout.Lanes)
+		}
+	})
+}
+
+// crowded reports whether there are more lanes than fit at their full height.
+func crowded(t report.Timeline) bool { return t.AllLanes > 2*t.FewestLanes }
+
+func (c *Chart) crowded() bool { return crowded(c.layout) }
+
+// view returns the ranges that are wanted, which the picture may not have caught up with.
+func (c *Chart) view() (time, lanes plot.Range) { return c.layout.Clamp(c.zoom().time, c.zoom().lanes) }
+
+// look changes what is in view.
+func (c *Chart) look(time, lanes plot.Range) {
+	time, lanes = c.layout.Clamp(time, lanes)
+	if time.Span() >= c.layout.Until {
+		time = plot.Range{}
+	}
+	if lanes.Span() >= c.layout.AllLanes {
+		lanes = plot.Range{}
+	}
+	if z := c.zoom(); time != z.time || lanes != z.lanes {
+		z.time, z.lanes = time, lanes
+		z.changed.Send(struct{}{})
+	}
+}
+
+// moved keeps the clock's hand in view.
+func (c *Chart) moved() {
+	if moment := c.State.Moment(); moment != state.End && !c.drag.scrubbing {
+		time, lanes := c.view()
+		c.look(time.Reveal(moment), lanes)
+	}
+	c.showClock()
+}
+
+// showClock veils what has not happened yet. The veil's edge is the clock's hand.
+func (c *Chart) showClock() {
+	p, t := c.surface.Picture(), c.layout
+	if p == nil {
+		return
+	}
+	share := (c.State.Moment() - t.Time.From) / t.Time.Span()
+	c.future.Set("hidden", share > 1)
+	c.future.Call("toggleAttribute", "data-hand", share >= 0)
+	share = max(0, min(1, share))
+	c.future.Get("style").Set("inset", fmt.Sprintf("%.3f%% %.3f%% %.3f%% %.3f%%",
+		100*(t.LaneArea.Y-4)/p.Height, 100-100*(t.LaneArea.X+t.LaneArea.W)/p.Width,
+		100-100*t.Bottom/p.Height, 100*(t.LaneArea.X+share*t.LaneArea.W)/p.Width))
+}
+
+const help = "Click a bar to ask why. Drag to pan, and Ctrl with the wheel to zoom. W and S zoom, A and D pan, 0 shows all."
+
+// Render implements app.Composer.
+func (c *Chart) Render() app.UI {
+	ready := c.State.Run().Document != nil
+	return app.Div().Class("chart").Body(
+		app.Div().Class("chart-head").Body(
+			ui.If(c.Head != nil, c.Head),
+			ui.If(ready, c.tools),
+		),
+		app.Div().Class("gantt").Attr("role", "group").Aria("label", "Gantt chart").Aria("description", help).
+			TabIndex(0).Hidden(!ready || c.err != nil).Body(canvas.Markup(app.Div().Class("gantt-future"))),
+		ui.If(ready && c.err != nil, func() app.UI { return ui.Error(c.err) }),
+		ui.If(c.exports.Running(), func() app.UI {
+			return ui.Progress("Exporting", c.exports.Step(), func(app.Context) { c.exports.Cancel() })
+		}),
+		ui.If(ready && c.tabled, func() app.UI { return &Events{State: c.State} }),
+	)
+}

@@ -1,0 +1,85 @@
+package timeline
+
+import (
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"localitylab/algo/report"
+	"localitylab/app/canvas"
+	"localitylab/app/client"
+	"localitylab/app/state"
+	"localitylab/app/ui"
+	"localitylab/wasm/protocol"
+)
+
+// Events is the Gantt chart as a table: a run's attempts or its transfers, a page at a time.
+type Events struct {
+	app.Compo
+	State *state.State
+
+	asked protocol.EventsRequest
+	kind  report.EventKind // of page
+	page  protocol.EventsAnswer
+	job   client.Job
+	err   error
+}
+
+const pageSize = 10
+
+// OnMount implements app.Mounter.
+func (v *Events) OnMount(ctx app.Context) {
+	v.asked = protocol.EventsRequest{Kind: report.AttemptEvent, Count: pageSize}
+	v.State.Watch(ctx, state.Ran, v.ask)
+	v.State.Watch(ctx, state.Selected, nil)
+	v.ask(ctx)
+}
+
+// OnDismount implements app.Dismounter.
+func (v *Events) OnDismount() { v.job.Cancel() }
+
+func (v *Events) ask(ctx app.Context) {
+	if v.asked.Document = v.State.Run().Document; v.asked.Document != nil {
+		client.Ask(ctx, &v.job, protocol.Events, v.asked, func(page protocol.EventsAnswer, err error) {
+			v.kind, v.page, v.err = v.asked.Kind, page, err
+		})
+	}
+}
+
+// Render implements app.Composer.
+func (v *Events) Render() app.UI {
+	kinds := []ui.Option{{Value: string(report.AttemptEvent), Label: "Attempts"}, {Value: string(report.TransferEvent), Label: "Transfers"}}
+	return app.Div().Class("events").Body(
+		ui.Segmented("What to list", kinds, string(v.asked.Kind), func(ctx app.Context, kind string) {
+			if kind != string(v.asked.Kind) {
+				v.asked.Kind, v.asked.First = report.EventKind(kind), 0
+				v.ask(ctx)
+			}
+		}),
+		ui.Error(v.err),
+		ui.If(v.kind != "" && v.err == nil, v.table),
+	)
+}
+
+func (v *Events) table() app.UI {
+	const textColumns = 3
+	columns := make([]ui.Column, len(v.page.Columns))
+	for i, title := range v.page.Columns {
+		columns[i] = ui.Column{Title: title, Numeric: i >= textColumns}
+	}
+	event := func(i int) report.Event { return report.Event{Kind: v.kind, Index: int32(i)} }
+	return &ui.Table{
+		Caption: "The run's " + string(v.kind) + "s", HideCaption: true, Empty: "This run has none.",
+		Columns: columns, Count: v.page.Total, PageSize: pageSize,
+		Row: func(i int) []any {
+			if i -= v.page.First; i >= 0 && i < len(v.page.Rows) {
+				return canvas.Cells(v.page.Rows[i])
+			}
+			return []any{"…"}
+		},
+		Selected: func(i int) bool { return Selected(v.State) == event(i) },
+		OnSelect: func(_ app.Context, i int) { Select(v.State, event(i)) },
+		OnPage: func(ctx app.Context, first, _ int) {
+			v.asked.First = first
+			v.ask(ctx)
+		},
+	}
+}

@@ -1,0 +1,67 @@
+package timeline
+
+import (
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"localitylab/app/browser"
+)
+
+const (
+	// playingTime is how many seconds a run of any length takes to play at the usual speed.
+	playingTime = 20
+	// calmBeat is the seconds between pictures for those who asked for little motion.
+	calmBeat = 1
+)
+
+// player moves the clock with each of the browser's frames.
+type player struct {
+	frame   app.Func  // nil when stopped
+	request app.Value // of the next frame
+	last    float64   // the browser's time when the clock last moved, in seconds; 0 at first
+}
+
+// run starts or stops the player as the clock says.
+func (p *player) run(c *Controls) {
+	if !c.State.Clock().Playing {
+		p.stop()
+		return
+	}
+	if p.frame != nil {
+		return
+	}
+	beat := 0.0
+	if browser.ReducedMotion() {
+		beat = calmBeat
+	}
+	p.frame = app.FuncOf(func(_ app.Value, args []app.Value) any {
+		now := args[0].Float() / 1000
+		p.request = app.Window().Call("requestAnimationFrame", p.frame)
+		browser.Post(func() { p.advance(c, now, beat) })
+		return nil
+	})
+	p.request = app.Window().Call("requestAnimationFrame", p.frame)
+}
+
+func (p *player) advance(c *Controls, now, beat float64) {
+	clock := c.State.Clock()
+	if p.last == 0 {
+		p.last = now
+	}
+	if !clock.Playing || c.measure.Running() || now-p.last <= beat {
+		return
+	}
+	passed := min(now-p.last, beat+0.25) // a hidden tab gets no frames, and must not skip ahead on its return
+	p.last = now
+	c.moveTo(c.now() + passed*clock.Speed*c.end/playingTime)
+	if c.State.Moment() >= c.end {
+		c.State.SetPlaying(false)
+	}
+}
+
+func (p *player) stop() {
+	if p.frame != nil {
+		app.Window().Call("cancelAnimationFrame", p.request)
+		p.frame.Release()
+	}
+	*p = player{}
+}
