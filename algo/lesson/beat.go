@@ -1,0 +1,161 @@
+package lesson
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"localitylab/algo"
+	"localitylab/algo/fault"
+	"localitylab/algo/model"
+	"localitylab/algo/progress"
+	"localitylab/algo/replay"
+	"localitylab/algo/report"
+	"localitylab/algo/scenario"
+	"localitylab/algo/units"
+)
+
+func beatKind() kind {
+	return kind{
+		name: "beat", summary: "Place the tasks by hand so that they end sooner than under the scheduler. Any such placement is right.",
+		needs: "at most 12 tasks, and a scheduler that a placement by hand beats by 3% or more", pose: poseBeat,
+	}
+}
+
+func poseBeat(d *draw) (*report.Question, error) {
+	const mostTasks, clearly = 12, 0.97
+	if err := d.run(); err != nil {
+		return nil, err
+	}
+	tasks, target := d.listedTasks(), *d.result.Makespan
+	if len(tasks) == 0 || len(tasks) > mostTasks {
+		return nil, errUnsuited
+	}
+	start := d.winners()[:len(tasks)]
+	asItWas, err := d.makespanOf(start)
+	if err != nil {
+		return nil, err
+	}
+	if beats(asItWas, target) {
+		return nil, errUnsuited // the student would win without a move
+	}
+	better, makespan, err := d.improve(start, asItWas)
+	if err != nil {
+		return nil, err
+	}
+	if makespan > clearly*target {
+		return nil, errUnsuited
+	}
+
+	prompt := fmt.Sprintf("Under %s these tasks end after %s. Choose a host for each so that they end sooner. "+
+		"A host runs its tasks in the order of the table.", d.result.Scheduler, units.FormatSeconds(target))
+	q := newQuestion(report.AnswerPlacement, prompt, d.placementGivens(start))
+	q.Choices, q.Tasks, q.Start, q.Target = d.names(d.Hosts), each(tasks, d.taskName), d.names(start), target
+	q.Accepted = d.names(better)
+	moves := each(keep(tasks, func(t model.TaskID) bool { return better[t] != start[t] }), func(t model.TaskID) string {
+		return d.taskName(t) + " to " + d.name(better[t])
+	})
+	q.Answer = "any placement that ends before " + units.FormatSeconds(target)
+	q.Explanation = fmt.Sprintf("One way is to move %s. The tasks then end after %s. No schedule ends before %s.",
+		join(moves, "and"), units.FormatSeconds(makespan), units.FormatSeconds(d.result.LowerBound))
+	return q, nil
+}
+
+func beats(makespan, target float64) bool { return makespan < target && !replay.Same(makespan, target) }
+
+// makespanOf runs a placement of the listed tasks. It pins them in the draw's own model, which nothing shares.
+func (d *draw) makespanOf(hosts []model.NodeID) (float64, error) {
+	for t, host := range hosts {
+		d.Tasks[t].Host = host
+	}
+	run, err := algo.Run(d.prepared, algo.RunOptions{Scheduler: "fixed", Progress: d.hook})
+	if err != nil || !run.Complete {
+		return math.Inf(1), err
+	}
+	return *run.Makespan, nil
+}
+
+// improve tries random moves and swaps, keeps those that do no harm, and returns the first of the best.
+func (d *draw) improve(start []model.NodeID, makespan float64) ([]model.NodeID, float64, error) {
+	const tries = 150
+	best, current := start, start
+	for range tries {
+		next := slices.Clone(current)
+		if a, b := d.random.IntN(len(next)), d.random.IntN(len(next)); a < b {
+			next[a], next[b] = next[b], next[a]
+		} else {
+			next[a] = pick(d.random, d.Hosts)
+		}
+		tried, err := d.makespanOf(next)
+		switch {
+		case err != nil:
+			return nil, 0, err
+		case beats(tried, makespan):
+			best, current, makespan = next, next, tried
+		case !beats(makespan, tried):
+			current = next
+		}
+	}
+	return best, makespan, nil
+}
+
+func (d *draw) placementGivens(start []model.NodeID) []report.Given {
+	rate := func(r float64) string {
+		if math.IsInf(r, 1) {
+			return "unlimited"
+		}
+		return units.FormatBytes(r) + "/s"
+	}
+	tasks := report.Given{Columns: []string{"Task", "Work", "Reads", "Ran on"}, Rows: each(d.listedTasks(), func(t model.TaskID) []string {
+		return []string{d.taskName(t), units.FormatSeconds(d.Tasks[t].Work), cell(each(d.Tasks[t].Inputs, d.objectName)), d.name(start[t])}
+	})}
+	data := report.Given{Columns: []string{"Object", "Size", "At"}, Rows: each(d.Objects, func(o model.Object) []string {
+		return []string{o.Name, formatSize(o.Size), cell(d.names(o.At))}
+	})}
+	nodes := report.Given{Columns: []string{"Node", "In", "Link", "Slots", "Speed"}, Rows: each(d.Nodes, func(n model.Node) []string {
+		row := []string{n.Name, "core", rate(n.Bandwidth), "", ""}
+		if n.Parent != model.None {
+			row[1] = d.name(n.Parent)
+		}
+		if n.Kind == model.Host {
+			row[3], row[4] = units.FormatCount(n.Slots), units.FormatNumber(n.Speed)
+		}
+		return row
+	})}
+	return []report.Given{tasks, data, nodes}
+}
+
+// markPlacement runs a student's placement on the engine.
+func markPlacement(q *report.Question, hosts []string, hook progress.Hook) (report.Mark, error) {
+	if len(hosts) != len(q.Tasks) || slices.ContainsFunc(hosts, func(h string) bool { return !slices.Contains(q.Choices, h) }) {
+		return report.Mark{}, &fault.Error{Problem: "not every task has a host", Mend: "choose one for each of " + join(q.Tasks, "and")}
+	}
+	p, err := algo.Prepare(q.Scenario)
+	if err != nil {
+		return report.Mark{}, err
+	}
+	placed := pinned(p.Scenario, hosts)
+	if p, err = algo.Prepare(placed); err != nil {
+		return report.Mark{}, err
+	}
+	run, err := algo.Run(p, algo.RunOptions{Progress: hook})
+	if err != nil {
+		return report.Mark{}, err
+	}
+	mark := report.Mark{Scenario: placed, Text: "Your placement cannot finish. " + run.Stalled}
+	if run.Complete {
+		mark.Right = beats(*run.Makespan, q.Target)
+		verdict := map[bool]string{true: "which beats", false: "which does not beat"}[mark.Right]
+		mark.Text = fmt.Sprintf("Your placement ends after %s, %s %s.", units.FormatSeconds(*run.Makespan), verdict, units.FormatSeconds(q.Target))
+	}
+	return mark, nil
+}
+
+func pinned(lists *scenario.Scenario, hosts []string) *scenario.Scenario {
+	s := *lists
+	s.Scheduler, s.Options, s.Tasks = "fixed", nil, slices.Clone(s.Tasks)
+	for i, host := range hosts {
+		s.Tasks[i].Host = host
+	}
+	return &s
+}

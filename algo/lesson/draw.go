@@ -1,0 +1,175 @@
+package lesson
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"strings"
+
+	"localitylab/algo"
+	"localitylab/algo/model"
+	"localitylab/algo/param"
+	"localitylab/algo/progress"
+	"localitylab/algo/replay"
+	"localitylab/algo/report"
+	"localitylab/algo/scenario"
+	"localitylab/algo/trace"
+	"localitylab/algo/units"
+)
+
+// draw is a question's scenario under one seed.
+type draw struct {
+	Scenario *scenario.Scenario
+	values   param.Values
+	random   *rand.Rand
+	choosy   bool // a question that is valid but dull should be passed over
+	hook     progress.Hook
+
+	*model.Model // set by prepare
+	prepared     *algo.Prepared
+	result       *report.Run // these two are set by run
+	replay       *replay.Replay
+}
+
+func (d *draw) prepare() (err error) {
+	const mostNodes, mostTasks = 100, 500
+	if d.Scenario.Joint != nil {
+		return errUnsuited
+	}
+	if d.prepared, err = algo.Prepare(d.Scenario); err != nil {
+		return err
+	}
+	d.Model = d.prepared.Model
+	return cmp.Or(
+		scenario.AtMost("", "nodes in a question's scenario", len(d.Nodes), mostNodes),
+		scenario.AtMost("", "tasks in a question's scenario", len(d.Tasks), mostTasks),
+		scenario.AtMost("", "objects in a question's scenario", len(d.Objects), mostTasks),
+	)
+}
+
+// run prepares the scenario and runs it to the end.
+func (d *draw) run() error {
+	if err := d.prepare(); err != nil {
+		return err
+	}
+	result, recorded, err := algo.Record(d.prepared, algo.RunOptions{Progress: d.hook})
+	if err != nil {
+		return err
+	}
+	if d.result = result; !result.Complete {
+		return errUnsuited
+	}
+	d.replay, err = replay.New(d.Model, recorded, d.hook)
+	return err
+}
+
+func (d *draw) attempts() []trace.Attempt { return d.replay.Trace.Attempts }
+
+// attemptsThat returns the indexes of the attempts that pass a test.
+func (d *draw) attemptsThat(suit func(i int, a *trace.Attempt) bool) []int {
+	var found []int
+	for i := range d.attempts() {
+		if suit(i, &d.attempts()[i]) {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
+// winners returns the host on which each task finished.
+func (d *draw) winners() []model.NodeID {
+	hosts := make([]model.NodeID, len(d.Tasks))
+	for _, a := range d.attempts() {
+		if a.Outcome == trace.Done {
+			hosts[a.Task] = a.Host
+		}
+	}
+	return hosts
+}
+
+// isCluster reports whether there are no sites, and every host is in a rack.
+func (d *draw) isCluster() bool {
+	return len(d.Sites) == 0 && len(keep(d.Hosts, func(h model.NodeID) bool { return d.Nodes[h].Rack == model.None })) == 0
+}
+
+// holders returns the nodes that are up and have an object at a time.
+func (d *draw) holders(o model.ObjectID, time float64) []model.NodeID {
+	return keep(d.replay.Holders(o, time), func(n model.NodeID) bool { return !d.replay.Down(n, time) })
+}
+
+func (d *draw) name(n model.NodeID) string { return d.Nodes[n].Name }
+
+func (d *draw) names(nodes []model.NodeID) []string { return each(nodes, d.name) }
+
+func (d *draw) taskName(t model.TaskID) string { return d.Tasks[t].Name }
+
+func (d *draw) objectName(o model.ObjectID) string { return d.Objects[o].Name }
+
+func (d *draw) size(objects []model.ObjectID) (bytes int64) {
+	for _, o := range objects {
+		bytes += d.Objects[o].Size
+	}
+	return bytes
+}
+
+// sized lists objects with their sizes.
+func (d *draw) sized(objects []model.ObjectID) string {
+	return cell(each(objects, func(o model.ObjectID) string { return d.objectName(o) + " (" + formatSize(d.Objects[o].Size) + ")" }))
+}
+
+func (d *draw) rackTable() report.Given {
+	return report.Given{Columns: []string{"Rack", "Hosts"}, Rows: each(d.Racks, func(rack model.NodeID) []string {
+		return []string{d.name(rack), cell(d.names(d.Nodes[rack].Hosts))}
+	})}
+}
+
+// inputTable lists what each task reads, reduces aside.
+func (d *draw) inputTable() report.Given {
+	return report.Given{Columns: []string{"Task", "Reads"}, Rows: each(d.listedTasks(), func(t model.TaskID) []string {
+		return []string{d.taskName(t), cell(each(d.Tasks[t].Inputs, d.objectName))}
+	})}
+}
+
+func (d *draw) listedTasks() []model.TaskID {
+	return keep(upTo[model.TaskID](len(d.Tasks)), func(t model.TaskID) bool { return !d.Tasks[t].Reduce })
+}
+
+func (d *draw) allObjects() []model.ObjectID { return upTo[model.ObjectID](len(d.Objects)) }
+
+func formatSize(bytes int64) string { return units.FormatBytes(float64(bytes)) }
+
+func upTo[ID ~int32](n int) []ID {
+	ids := make([]ID, n)
+	for i := range ids {
+		ids[i] = ID(i)
+	}
+	return ids
+}
+
+func each[T, U any](list []T, f func(T) U) []U {
+	mapped := make([]U, len(list))
+	for i, entry := range list {
+		mapped[i] = f(entry)
+	}
+	return mapped
+}
+
+func keep[T any](list []T, wanted func(T) bool) []T {
+	var kept []T
+	for _, entry := range list {
+		if wanted(entry) {
+			kept = append(kept, entry)
+		}
+	}
+	return kept
+}
+
+// cell lists names in a table.
+func cell(names []string) string { return cmp.Or(strings.Join(names, ", "), "none") }
+
+// join lists names in a sentence, in full: "a, b and c".
+func join(names []string, conjunction string) string {
+	if len(names) < 2 {
+		return cell(names)
+	}
+	return strings.Join(names[:len(names)-1], ", ") + " " + conjunction + " " + names[len(names)-1]
+}

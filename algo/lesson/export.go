@@ -1,0 +1,77 @@
+package lesson
+
+import (
+	"strings"
+
+	"localitylab/algo/fault"
+	"localitylab/algo/progress"
+	"localitylab/algo/report"
+	"localitylab/algo/scenario"
+	"localitylab/algo/sheet"
+)
+
+// MaxVariants is the most variants in one export.
+const MaxVariants = 1000
+
+// Format is a way to write variants of a lesson to a file.
+type Format struct {
+	Name, Summary        string
+	Extension, MediaType string
+	Write                func(variants []*report.Lesson) string
+}
+
+// Formats lists the ways to export variants.
+func Formats() []Format {
+	return []Format{
+		{"key", "The questions with worked answers, to print", ".html", "text/html", func(v []*report.Lesson) string { return printed(v, true) }},
+		{"sheets", "The questions alone, each variant on a new page", ".html", "text/html", func(v []*report.Lesson) string { return printed(v, false) }},
+		{"csv", "One row for each variant and question", ".csv", "text/csv", writeCSV},
+		{"gift", "A Moodle question bank, with a category for each question", ".gift.txt", "text/plain", writeGIFT},
+	}
+}
+
+// FindFormat returns a format by name.
+func FindFormat(name string) (Format, error) {
+	names := each(Formats(), func(f Format) string { return f.Name })
+	if i := fault.Match(name, names); i >= 0 {
+		return Formats()[i], nil
+	}
+	return Format{}, &fault.Error{Problem: "there is no format called " + fault.Quote(name), Mend: fault.DidYouMean(name, names)}
+}
+
+// Variants works out so many variants, numbered from first.
+func (l *Lesson) Variants(first uint64, count int, hook progress.Hook) ([]*report.Lesson, error) {
+	if count < 1 {
+		return nil, &fault.Error{Problem: "no variants were asked for", Mend: "ask for at least 1"}
+	}
+	if err := scenario.AtMost("", "variants", count, MaxVariants); err != nil {
+		return nil, err
+	}
+	variants := make([]*report.Lesson, count)
+	for i := range variants {
+		var err error
+		whole := func(progress.Step) error { return hook.Report("Working out the variants", i, count) }
+		if variants[i], err = l.Variant(first+uint64(i), whole); err != nil {
+			return nil, err
+		}
+	}
+	return variants, nil
+}
+
+func writeCSV(variants []*report.Lesson) string {
+	var rows [][]any
+	for _, v := range variants {
+		for _, q := range v.Questions() {
+			rows = append(rows, []any{
+				v.Title, v.Variant, q.Number, q.Kind, q.Prompt, strings.Join(each(q.Givens, givenText), "\n\n"),
+				strings.Join(q.Choices, " | "), q.Answer, q.Explanation,
+			})
+		}
+	}
+	return sheet.Format([]string{"lesson", "variant", "question", "kind", "prompt", "given", "choices", "answer", "explanation"}, rows)
+}
+
+func givenText(g report.Given) string {
+	lines := each(append([][]string{g.Columns}, g.Rows...), func(row []string) string { return strings.Join(row, " | ") })
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,189 @@
+// Package lesson reads lessons that are written in Markdown, works their questions out from their
+// scenarios, marks answers, and exports variants for paper and for course platforms.
+//
+// A fenced block of the language "scenario" holds a scenario, and one of the language "question" names a
+// kind of question to ask about it. The same lesson and variant always give the same questions.
+package lesson
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"localitylab/algo/fault"
+	"localitylab/algo/param"
+	"localitylab/algo/report"
+	"localitylab/algo/scenario"
+	"localitylab/algo/units"
+)
+
+// The limits of a lesson.
+const (
+	MaxBytes  = 256 << 10
+	maxBlocks = 50 // scenarios and questions together
+)
+
+// Lesson is a lesson that has been read. Nothing changes it.
+type Lesson struct {
+	report.LessonEntry
+	parts []part
+}
+
+// part is text or a figure, or else a question that is still to be posed.
+type part struct {
+	report.LessonPart
+	question *question
+}
+
+// question is what a question block asks for.
+type question struct {
+	line      int
+	kind      kind
+	values    param.Values
+	scenarios []*scenario.Scenario // each variant gets one of them
+}
+
+// Parse reads a lesson. A fault is a *fault.Error with the line of the file.
+func Parse(text []byte) (*Lesson, error) {
+	if len(text) > MaxBytes {
+		return nil, &fault.Error{Problem: "the lesson is over the limit of " + units.Bytes(MaxBytes).String(), Mend: "split it in two"}
+	}
+	doc, err := readMarkdown(text)
+	if err != nil {
+		return nil, err
+	}
+	r := reader{named: map[string]*scenario.Scenario{}}
+	r.Title, r.Summary = doc.title, doc.summary
+	for _, b := range doc.blocks {
+		if err := r.add(b); err != nil {
+			return nil, onLine(b.line, err)
+		}
+	}
+	return &r.Lesson, nil
+}
+
+// onLine gives an error the line of a block's fence. A line that it has already is counted from there.
+func onLine(line int, err error) error {
+	if e, ok := errors.AsType[*fault.Error](err); ok {
+		e.Line += line
+	}
+	return err
+}
+
+type reader struct {
+	Lesson
+	named  map[string]*scenario.Scenario
+	latest *scenario.Scenario
+	blocks int
+}
+
+func (r *reader) add(b block) error {
+	if b.language == "" {
+		r.parts = append(r.parts, part{LessonPart: report.LessonPart{HTML: b.html}})
+		return nil
+	}
+	r.blocks++
+	if err := scenario.AtMost("", "scenarios and questions", r.blocks, maxBlocks); err != nil {
+		return err
+	}
+	if b.language == scenarioBlock {
+		return r.addScenario(b)
+	}
+	return r.addQuestion(b)
+}
+
+func (r *reader) addScenario(b block) error {
+	v, err := readSettings(words(b.info))
+	if err != nil {
+		return err
+	}
+	figure := &report.LessonFigure{}
+	if figure.Panels, err = v.list("show", "metrics,topology,timeline", "metrics", "topology", "timeline", "why"); err != nil {
+		return err
+	}
+	if figure.Controls, err = v.list("controls", "clock", "clock", "scheduler", "fail", "edit"); err != nil {
+		return err
+	}
+	name := v.take("name")
+	if err := v.finish("name", "show", "controls"); err != nil {
+		return err
+	}
+	if r.named[name] != nil {
+		return &fault.Error{Problem: "two scenarios are called " + fault.Quote(name), Mend: "rename one"}
+	}
+	if figure.Scenario, err = scenario.Parse([]byte(b.body)); err != nil {
+		return err
+	}
+	if figure.Scenario.Script != "" {
+		return &fault.Error{Problem: "a lesson runs its scenarios unasked, so they may not hold a script", Mend: "choose a listed scheduler"}
+	}
+	// Its later faults are reported at the block that meets them.
+	figure.Scenario.Sources = nil
+	if r.latest = figure.Scenario; name != "" {
+		r.named[name] = figure.Scenario
+	}
+	if len(figure.Panels) > 0 {
+		r.parts = append(r.parts, part{LessonPart: report.LessonPart{Figure: figure}})
+	}
+	return nil
+}
+
+func (r *reader) addQuestion(b block) error {
+	said := words(b.info + " " + b.body)
+	if len(said) == 0 {
+		said = []string{""}
+	}
+	k, err := findKind(said[0])
+	if err != nil {
+		return err
+	}
+	v, err := readSettings(said[1:])
+	if err != nil {
+		return err
+	}
+	q := &question{line: b.line, kind: k}
+	if q.scenarios, err = r.scenarios(v.take("from")); err != nil {
+		return err
+	}
+	if scheduler := v.take("scheduler"); scheduler != "" {
+		for i, s := range q.scenarios {
+			q.scenarios[i] = withScheduler(s, scheduler)
+		}
+	}
+	if q.values, err = param.Resolve(k.specs, param.Settings(v)); err != nil {
+		return err
+	}
+	r.parts = append(r.parts, part{question: q})
+	return nil
+}
+
+// scenarios returns those that a list names, or without one the latest.
+func (r *reader) scenarios(names string) ([]*scenario.Scenario, error) {
+	if r.latest == nil {
+		return nil, &fault.Error{Problem: "there is no scenario to ask about", Mend: "put a scenario block before this question"}
+	}
+	if names == "" {
+		return []*scenario.Scenario{r.latest}, nil
+	}
+	var list []*scenario.Scenario
+	for name := range strings.SplitSeq(names, ",") {
+		if r.named[name] == nil {
+			mend := fault.DidYouMean(name, slices.Sorted(maps.Keys(r.named)))
+			return nil, &fault.Error{Problem: "no earlier scenario is called " + fault.Quote(name), Mend: cmp.Or(mend, "give one name=…")}
+		}
+		list = append(list, r.named[name])
+	}
+	return list, nil
+}
+
+// withScheduler returns a scenario under another scheduler, without the options of its own.
+func withScheduler(s *scenario.Scenario, scheduler string) *scenario.Scenario {
+	if fault.Match(s.Scheduler, []string{scheduler}) == 0 {
+		return s
+	}
+	changed := *s
+	changed.Scheduler, changed.Options = scheduler, nil
+	return &changed
+}

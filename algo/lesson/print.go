@@ -1,0 +1,64 @@
+package lesson
+
+import (
+	_ "embed" // for the style sheet
+	"fmt"
+	"html"
+	"strings"
+
+	"localitylab/algo/report"
+)
+
+//go:embed print.css
+var printStyle string
+
+// printed returns a page that needs no other file, with a section for each variant.
+func printed(variants []*report.Lesson, answers bool) string {
+	var page strings.Builder
+	what := map[bool]string{true: "Worked key", false: "Questions"}[answers]
+	title := html.EscapeString(variants[0].Title)
+	fmt.Fprintf(&page, "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"+
+		"<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>%s: %s</title>\n<style>\n%s</style>\n", title, what, printStyle)
+	for _, v := range variants {
+		fmt.Fprintf(&page, "<section>\n<h1>%s <small>%s, variant %d</small></h1>\n", title, what, v.Variant)
+		for _, q := range v.Questions() {
+			fmt.Fprintf(&page, "<article>\n<h2>Question %d</h2>\n%s\n%s\n</article>\n", q.Number, questionHTML(q), answerHTML(q, answers))
+		}
+		page.WriteString("</section>\n")
+	}
+	return page.String() + "</html>\n"
+}
+
+// questionHTML returns a question's prompt and givens, on one line.
+func questionHTML(q *report.Question) string {
+	row := func(tag string, cells []string) string {
+		return "<tr>" + strings.Join(each(cells, func(text string) string { return element(tag, text) }), "") + "</tr>"
+	}
+	tables := each(q.Givens, func(g report.Given) string {
+		body := each(g.Rows, func(cells []string) string { return row("td", cells) })
+		return `<table class="table">` + row("th", g.Columns) + strings.Join(body, "") + "</table>"
+	})
+	return element("p", q.Prompt) + "<div>" + strings.Join(tables, "") + "</div>"
+}
+
+// answerHTML returns the worked answer, or the place in which to write one.
+func answerHTML(q *report.Question, worked bool) string {
+	const blank = " ________"
+	switch {
+	case worked:
+		return "<blockquote>" + feedbackHTML(q) + "</blockquote>"
+	case q.Form == report.AnswerChoice:
+		return element("p", "Circle one: "+strings.Join(q.Choices, " \u2003"))
+	case q.Form == report.AnswerPlacement:
+		return element("p", strings.Join(q.Tasks, blank+" \u2003")+blank)
+	}
+	return element("p", "Answer:"+blank+" "+q.Unit)
+}
+
+func feedbackHTML(q *report.Question) string {
+	return "<p>" + element("strong", "Answer: "+q.Answer+".") + " " + html.EscapeString(q.Explanation) + "</p>"
+}
+
+func element(tag, text string) string {
+	return "<" + tag + ">" + html.EscapeString(text) + "</" + tag + ">"
+}
