@@ -14,21 +14,22 @@ import (
 // Start begins a waiting task, or another copy of a running one, on a free slot.
 func (v *View) Start(t model.TaskID, host model.NodeID, reason trace.Reason) {
 	e := v.e
-	spec, state := v.spec(t), &e.tasks[t]
-	switch name := v.node(host).Name; {
-	case e.Nodes[host].Kind != model.Host:
-		v.refuse("%s cannot start on %s, which is not a host", spec.Name, name)
+	state := v.known(t)
+	spec := &e.Tasks[t]
+	switch node := v.node(host); {
+	case e.nodes[host].free == 0 && node.Kind != model.Host:
+		v.refuse("%s cannot start on %s, which is not a host", spec.Name, node.Name)
 	case !e.up(host):
-		v.refuse("%s cannot start on %s, which is down", spec.Name, name)
+		v.refuse("%s cannot start on %s, which is down", spec.Name, node.Name)
 	case e.nodes[host].free == 0:
-		v.refuse("%s cannot start on %s, which has no free slot", spec.Name, name)
+		v.refuse("%s cannot start on %s, which has no free slot", spec.Name, node.Name)
 	case state.status == done:
 		v.refuse("%s is already done", spec.Name)
 	case state.missing > 0:
 		v.refuse("%s cannot start, since one of its inputs is nowhere to be had", spec.Name)
-	case spec.Reduce && state.status == running:
+	case state.reduce && state.status == running:
 		v.refuse("%s is a reduce, and reduces are not copied", spec.Name)
-	case spec.Reduce && v.NextReduce(spec.Job) == model.None:
+	case state.reduce && v.NextReduce(spec.Job) == model.None:
 		v.refuse("%s cannot start while maps of its job wait", spec.Name)
 	}
 	v.spend()

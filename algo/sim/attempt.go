@@ -44,9 +44,9 @@ func (e *engine) startAttempt(t model.TaskID, host model.NodeID, reason trace.Re
 	e.occupySlot(a)
 	e.recordStart(a, reason)
 
-	if e.Tasks[t].Reduce {
+	if state.reduce {
 		e.joinShuffle(a)
-	} else {
+	} else if e.limitsStorage {
 		e.pinInputs(a)
 	}
 	e.resume(a)
@@ -115,7 +115,7 @@ func (e *engine) resume(a *attempt) {
 	}
 	if ready {
 		a.ready = e.now
-		e.computingAt.Set(&e.computing, a.id, e.computeEnd(a.host, e.Tasks[a.task].Work))
+		e.computingAt.Set(&e.computing, a.id, e.computeEnd(a.host, e.tasks[a.task].work))
 	}
 }
 
@@ -136,14 +136,14 @@ func (e *engine) finishAttempts() {
 
 // win completes an attempt's task and kills the other attempts at it.
 func (e *engine) win(a *attempt) {
-	state, spec := &e.tasks[a.task], &e.Tasks[a.task]
+	state := &e.tasks[a.task]
 	state.locality = a.locality
 	e.setStatus(a.task, done)
 	e.endAttempt(a, trace.Done)
 	for state.attempts != nil {
 		e.endAttempt(state.attempts, trace.Killed)
 	}
-	if !spec.Reduce && e.jobs[spec.Job].shuffle != nil {
+	if !state.reduce && e.jobs[state.job].shuffle != nil {
 		e.publishOutput(a)
 	}
 }
@@ -166,7 +166,7 @@ func (e *engine) endAttempt(a *attempt, outcome trace.Outcome) {
 	*at = a.older
 	state.copies--
 
-	e.emit(Event{Kind: AttemptEnded, Task: a.task, Job: e.Tasks[a.task].Job, Node: a.host, Start: a.start, Outcome: outcome})
+	e.emit(Event{Kind: AttemptEnded, Task: a.task, Job: state.job, Node: a.host, Start: a.start, Outcome: outcome})
 	if state.copies == 0 && state.status != done {
 		e.enqueue(a.task)
 	}

@@ -85,8 +85,10 @@ type engine struct {
 	delayedAt pq.Index
 	landing   []*transfer // scratch
 
-	objects  []object
-	replicas []replica // the unused rest of a chunk
+	objects       []object
+	limitsStorage bool
+	crowds        [][]model.NodeID
+	replicas      []replica // the unused rest of a chunk
 
 	agenda  []appointment // arrivals, failures and recoveries to come, in order
 	outages *outages      // nil if nothing ever fails
@@ -111,7 +113,7 @@ type node struct {
 func newEngine(m *model.Model, s Scheduler, c Config) *engine {
 	e := &engine{
 		Model: m, scheduler: s, hook: c.Progress,
-		tasks: make([]task, len(m.Tasks)), jobs: make([]job, len(m.Jobs)), left: len(m.Tasks),
+		tasks: newTasks(m), jobs: make([]job, len(m.Jobs)), left: len(m.Tasks),
 		waiting:        bitset.New[model.TaskID](len(m.Tasks)),
 		running:        bitset.New[model.TaskID](len(m.Tasks)),
 		waitingReduces: bitset.New[model.TaskID](len(m.Tasks)),
@@ -122,7 +124,6 @@ func newEngine(m *model.Model, s Scheduler, c Config) *engine {
 		fresh:          bitset.New[model.NodeID](len(m.Nodes)),
 		net:            maxmin.New(m.Capacities()),
 		agenda:         newAgenda(m),
-		events:         make([]Event, 0, len(m.Tasks)+len(m.Jobs)),
 		load:           random.NewTable(m.Seed, "load"),
 		estimates:      random.NewTable(m.Seed, "estimates"),
 	}
@@ -220,7 +221,7 @@ func (e *engine) decide() {
 	e.scheduler.Decide(&e.view)
 	// What the scheduler's own actions caused, and it has not read yet, is kept for the next time.
 	e.events = e.events[:copy(e.events, e.events[max(told, e.view.read):])]
-	e.view.read, e.news = 0, false
+	e.view.read, e.view.readMaps, e.news = 0, 0, false
 	if e.starved.Len() > 0 && e.free.Len() == 0 {
 		e.giveWay()
 	}

@@ -19,7 +19,7 @@ type fetch struct {
 // fetchInputs begins every transfer that an attempt may, and reports whether it has all its inputs.
 // It fails the attempt if an input is nowhere to be had.
 func (e *engine) fetchInputs(a *attempt) (ready bool) {
-	inputs := e.Tasks[a.task].Inputs
+	inputs := e.inputs(a.task)
 	for i := int32(0); ; {
 		if i == a.pending {
 			if i == parallelFetches || int(a.begun) == len(inputs) {
@@ -67,7 +67,7 @@ func (e *engine) nextLeg(a *attempt, o model.ObjectID) *transfer {
 			from = site
 		}
 	}
-	return e.send(cargo{object: o, from: from, to: a.host, size: float64(e.Objects[o].Size), asker: a.number})
+	return e.send(cargo{object: o, from: from, to: a.host, size: e.objects[o].size, asker: a.number})
 }
 
 // nearest returns the copy that a node would read, and how near it is, or None. A copy inside the node's
@@ -105,7 +105,7 @@ func (e *engine) share(n model.NodeID) float64 {
 
 // locality returns how far from a host the farthest of a task's inputs is.
 func (e *engine) locality(t model.TaskID, host model.NodeID) model.Locality {
-	inputs := e.Tasks[t].Inputs
+	inputs := e.inputs(t)
 	if len(inputs) == 0 {
 		return model.NoInput
 	}

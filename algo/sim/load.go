@@ -43,7 +43,7 @@ func (e *engine) computeEnd(host model.NodeID, work float64) float64 {
 
 // workDone returns the work, in seconds at speed 1, that an attempt has done by now.
 func (e *engine) workDone(a *attempt) float64 {
-	work := e.Tasks[a.task].Work
+	work := e.tasks[a.task].work
 	switch {
 	case a.ready < 0:
 		return 0

@@ -58,10 +58,30 @@ func (e *engine) emit(event Event) {
 // Events yields, once each, the events since the last Decide and those that this one has caused so far.
 func (v *View) Events(yield func(Event) bool) {
 	for v.read < len(v.e.events) {
-		v.read++
-		v.e.step()
-		if !yield(v.e.events[v.read-1]) {
+		event := v.e.events[v.read]
+		if event.Kind == JobArrived {
+			if !v.arrival(event, yield) {
+				return
+			}
+			v.read++
+		} else if v.read++; !yield(event) {
 			return
 		}
 	}
+}
+
+// arrival yields a job's event and then one for each of its waiting maps, which are too many to store.
+func (v *View) arrival(event Event, yield func(Event) bool) bool {
+	maps := v.e.Jobs[event.Job].Maps
+	for v.readMaps <= len(maps) {
+		v.e.step()
+		if v.readMaps++; v.readMaps > 1 {
+			event.Kind, event.Task = TaskWaiting, maps[v.readMaps-2]
+		}
+		if (event.Kind == JobArrived || v.IsWaiting(event.Task)) && !yield(event) {
+			return false
+		}
+	}
+	v.readMaps = 0
+	return true
 }

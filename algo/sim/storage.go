@@ -7,13 +7,17 @@ import (
 	"localitylab/algo/trace"
 )
 
+// object is packed so that reading an input touches one line of the processor's cache.
 type object struct {
-	// holders lists the nodes with a complete copy, up or not: those it started on, then by age.
-	// It is nil for as long as those are the starting ones.
-	holders  []model.NodeID
+	size     float64
 	replicas *replica
-	lost     bool // no copy can be read now
-	broken   bool // too few of its erasure-coded pieces are up
+	// The nodes with a complete copy, up or not, are the starting ones and then the others by age.
+	// They are in few while they fit, and in the engine's crowds[crowd-1] from then on.
+	few    [3]model.NodeID
+	crowd  int32
+	count  uint8 // of few
+	lost   bool  // no copy can be read now
+	broken bool  // too few of its erasure-coded pieces are up
 }
 
 // replica is a copy that the run made, or is making.
@@ -40,14 +44,16 @@ func (e *engine) placeObjects() {
 		if limit := e.Nodes[i].Storage; limit != never {
 			s := &store{room: limit}
 			s.unused.older, s.unused.newer = &s.unused, &s.unused
-			e.nodes[i].store = s
+			e.nodes[i].store, e.limitsStorage = s, true
 		}
 	}
 	e.objects = make([]object, len(e.Objects))
 	anyLost := false
 	for o := range e.Objects {
 		spec := &e.Objects[o]
+		e.objects[o].size = float64(spec.Size)
 		for _, n := range spec.At {
+			e.addHolder(&e.objects[o], n)
 			if s := e.nodes[n].store; s != nil {
 				s.room -= float64(spec.Size) / float64(spec.Needs)
 			}
@@ -68,14 +74,36 @@ func (e *engine) placeObjects() {
 // holders returns the nodes that an object could be read from if they were up.
 func (e *engine) holders(o model.ObjectID) []model.NodeID {
 	state := &e.objects[o]
-	holders := state.holders
-	if holders == nil {
-		holders = e.Objects[o].At
+	holders := state.few[:state.count]
+	if state.crowd != 0 {
+		holders = e.crowds[state.crowd-1]
 	}
 	if state.broken {
 		return holders[len(e.Objects[o].At):]
 	}
 	return holders
+}
+
+func (e *engine) addHolder(state *object, n model.NodeID) {
+	switch {
+	case state.crowd != 0:
+		e.crowds[state.crowd-1] = append(e.crowds[state.crowd-1], n)
+	case int(state.count) < len(state.few):
+		state.few[state.count] = n
+		state.count++
+	default:
+		e.crowds = append(e.crowds, append(state.few[:], n))
+		state.crowd = int32(len(e.crowds))
+	}
+}
+
+func (e *engine) removeHolder(state *object, n model.NodeID) {
+	isN := func(holder model.NodeID) bool { return holder == n }
+	if state.crowd != 0 {
+		e.crowds[state.crowd-1] = slices.DeleteFunc(e.crowds[state.crowd-1], isN)
+	} else {
+		state.count = uint8(len(slices.DeleteFunc(state.few[:state.count], isN)))
+	}
 }
 
 // replica returns the copy of an object that the run has made or is making at a node, or nil.
@@ -90,7 +118,7 @@ func (e *engine) replica(o model.ObjectID, at model.NodeID) *replica {
 // fits reports whether a node has room for an object, or could make it.
 func (e *engine) fits(o model.ObjectID, at model.NodeID) bool {
 	s := e.nodes[at].store
-	return s == nil || s.room+s.evictable >= float64(e.Objects[o].Size)
+	return s == nil || s.room+s.evictable >= e.objects[o].size
 }
 
 // reserve makes room for a copy, evicting the least recently used. If that would not be enough, it
@@ -100,7 +128,7 @@ func (e *engine) reserve(o model.ObjectID, at model.NodeID) *replica {
 		return nil
 	}
 	if s := e.nodes[at].store; s != nil {
-		size := float64(e.Objects[o].Size)
+		size := e.objects[o].size
 		for s.room < size && s.unused.newer != &s.unused {
 			e.evict(s.unused.newer)
 		}
@@ -118,11 +146,7 @@ func (e *engine) reserve(o model.ObjectID, at model.NodeID) *replica {
 
 // commit makes a reserved replica a copy that can be read.
 func (e *engine) commit(r *replica) {
-	state := &e.objects[r.object]
-	if state.holders == nil {
-		state.holders = slices.Clip(e.Objects[r.object].At)
-	}
-	state.holders = append(state.holders, r.node)
+	e.addHolder(&e.objects[r.object], r.node)
 	r.incoming = nil
 	e.unpin(r)
 	if e.trace != nil {
@@ -138,9 +162,7 @@ func (e *engine) commit(r *replica) {
 
 func (e *engine) evict(r *replica) {
 	e.pin(r)
-	state := &e.objects[r.object]
-	i := slices.Index(state.holders, r.node)
-	state.holders = slices.Delete(state.holders, i, i+1)
+	e.removeHolder(&e.objects[r.object], r.node)
 	if e.trace != nil {
 		e.trace.Copies[r.traced].Until = e.now
 	}
@@ -158,7 +180,7 @@ func (e *engine) discard(r *replica) {
 	}
 	*at = r.next
 	if s := e.nodes[r.node].store; s != nil {
-		s.room += float64(e.Objects[r.object].Size)
+		s.room += e.objects[r.object].size
 	}
 	e.emit(Event{Kind: CopyGone, Object: r.object, Node: r.node})
 }
@@ -171,7 +193,7 @@ func (e *engine) pin(r *replica) {
 	if r.pins++; r.older != nil {
 		r.older.newer, r.newer.older = r.newer, r.older
 		r.older, r.newer = nil, nil
-		e.nodes[r.node].store.evictable -= float64(e.Objects[r.object].Size)
+		e.nodes[r.node].store.evictable -= e.objects[r.object].size
 	}
 }
 
@@ -183,7 +205,7 @@ func (e *engine) unpin(r *replica) {
 	if s := e.nodes[r.node].store; s != nil && r.pins == 0 {
 		r.older, r.newer = s.unused.older, &s.unused
 		r.older.newer, s.unused.older = r, r
-		s.evictable += float64(e.Objects[r.object].Size)
+		s.evictable += e.objects[r.object].size
 	}
 }
 
@@ -201,7 +223,7 @@ func (e *engine) pinInputs(a *attempt) {
 		if at == model.None || e.nodes[at].store == nil {
 			continue
 		}
-		for _, o := range e.Tasks[a.task].Inputs {
+		for _, o := range e.inputs(a.task) {
 			a.pin(e, e.replica(o, at))
 		}
 	}

@@ -12,13 +12,38 @@ const (
 	done
 )
 
+// task repeats what the engine needs of the model's task, so that starting one touches one line of the
+// processor's cache. That is most of the cost of a start in a large run.
 type task struct {
+	work     float64
 	attempts *attempt // the running ones, newest first
 	copies   int32    // how many those are
 	missing  int32    // inputs that are nowhere to be had
+	job      model.JobID
+	only     [1]model.ObjectID // its input if it has just one, else None
 	status   status
+	reduce   bool
 	inUrn    bool           // see View.RandomWaiting
 	locality model.Locality // of the attempt that won
+}
+
+func newTasks(m *model.Model) []task {
+	tasks := make([]task, len(m.Tasks))
+	for i := range tasks {
+		t, spec := &tasks[i], &m.Tasks[i]
+		t.work, t.job, t.reduce, t.only[0] = spec.Work, spec.Job, spec.Reduce, model.None
+		if len(spec.Inputs) == 1 {
+			t.only[0] = spec.Inputs[0]
+		}
+	}
+	return tasks
+}
+
+func (e *engine) inputs(t model.TaskID) []model.ObjectID {
+	if state := &e.tasks[t]; state.only[0] != model.None {
+		return state.only[:]
+	}
+	return e.Tasks[t].Inputs
 }
 
 type job struct {
@@ -38,34 +63,42 @@ func (e *engine) arrive(id model.JobID) {
 	}
 	e.emit(Event{Kind: JobArrived, Job: id})
 	for _, t := range spec.Maps {
-		e.enqueue(t)
+		e.wait(t) // View.Events derives their events from the job's
 	}
 	for _, t := range spec.Reduces {
-		e.enqueue(t)
+		e.wait(t)
 	}
 }
 
-// enqueue makes a task that has no attempt wait for a slot, or for its data.
-func (e *engine) enqueue(t model.TaskID) {
-	if e.tasks[t].missing > 0 {
+// wait makes a task that has no attempt wait for a slot, or for its data. It reports whether a scheduler
+// should hear of it.
+func (e *engine) wait(t model.TaskID) bool {
+	state := &e.tasks[t]
+	if state.missing > 0 {
 		e.setStatus(t, blocked)
-		return
+		return false
 	}
 	e.setStatus(t, waiting)
-	if spec := &e.Tasks[t]; !spec.Reduce {
+	if !state.reduce {
 		e.view.putInUrn(t)
-		e.emit(Event{Kind: TaskWaiting, Task: t, Job: spec.Job})
+	}
+	return !state.reduce
+}
+
+func (e *engine) enqueue(t model.TaskID) {
+	if e.wait(t) {
+		e.emit(Event{Kind: TaskWaiting, Task: t, Job: e.tasks[t].job})
 	}
 }
 
 // setStatus keeps every count and set that follows from the tasks' statuses.
 func (e *engine) setStatus(t model.TaskID, next status) {
-	spec, was := &e.Tasks[t], e.tasks[t].status
-	j := &e.jobs[spec.Job]
-	e.tasks[t].status = next
+	state := &e.tasks[t]
+	j, was := &e.jobs[state.job], state.status
+	state.status = next
 
 	counts, queue := &j.maps, &e.waiting
-	if spec.Reduce {
+	if state.reduce {
 		counts, queue = &j.reduces, &e.waitingReduces
 	}
 	counts[was]--
@@ -81,7 +114,7 @@ func (e *engine) setStatus(t model.TaskID, next status) {
 	switch {
 	case next == waiting:
 		queue.Add(t)
-	case next == running && !spec.Reduce:
+	case next == running && !state.reduce:
 		e.running.Add(t)
 	case next == done:
 		e.left--
@@ -89,8 +122,8 @@ func (e *engine) setStatus(t model.TaskID, next status) {
 	}
 
 	if j.shuffle != nil {
-		e.reducible.Put(spec.Job, j.reduces[waiting] > 0 && int(j.maps[done]) == len(e.Jobs[spec.Job].Maps))
-		e.starved.Put(spec.Job, j.maps[waiting] > 0 && j.reduces[running] > 0)
+		e.reducible.Put(state.job, j.reduces[waiting] > 0 && int(j.maps[done]) == len(e.Jobs[state.job].Maps))
+		e.starved.Put(state.job, j.maps[waiting] > 0 && j.reduces[running] > 0)
 	}
 }
 

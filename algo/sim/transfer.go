@@ -81,7 +81,7 @@ func (e *engine) send(c cargo) *transfer {
 // bring starts the transfer that fills a reserved replica. Like send, it returns nil if that took no time.
 func (e *engine) bring(r *replica, from model.NodeID, why trace.Purpose, asker int32, reason *trace.Reason) *transfer {
 	number := e.tally.transfers
-	size := float64(e.Objects[r.object].Size)
+	size := e.objects[r.object].size
 	t := e.send(cargo{object: r.object, from: from, to: r.node, asker: asker, size: size, purpose: why, replica: r})
 	if e.trace != nil {
 		e.trace.Transfers[number].Reason = reason

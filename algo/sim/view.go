@@ -13,11 +13,12 @@ import (
 //
 // An illegal request stops the run with an error, so a scheduler needs no error handling of its own.
 type View struct {
-	e     *engine
-	rng   *rand.Rand
-	read  int            // events
-	round []model.NodeID // scratch for offers
-	urn   []model.TaskID // every waiting task, and some that were; nil until RandomWaiting is called
+	e        *engine
+	rng      *rand.Rand
+	read     int            // events
+	readMaps int            // events derived from the next one, if that is an arrival
+	round    []model.NodeID // scratch for offers
+	urn      []model.TaskID // every waiting task, and some that were; nil until RandomWaiting is called
 }
 
 // Now returns the time in seconds.
@@ -54,27 +55,31 @@ type Task struct {
 
 // Task describes a task.
 func (v *View) Task(t model.TaskID) Task {
-	spec := v.spec(t)
+	v.known(t)
+	spec := &v.e.Tasks[t]
 	return Task{spec.Name, v.Estimate(t), spec.Inputs, spec.Output, spec.Job, spec.Host, spec.Reduce}
 }
 
 // Inputs returns the objects that a task reads.
-func (v *View) Inputs(t model.TaskID) []model.ObjectID { return v.spec(t).Inputs }
+func (v *View) Inputs(t model.TaskID) []model.ObjectID {
+	v.known(t)
+	return v.e.inputs(t)
+}
 
 // Estimate returns a task's work in seconds at speed 1, off by as much as the scenario's estimate error.
 func (v *View) Estimate(t model.TaskID) float64 {
-	work, off := v.spec(t).Work, v.e.EstimateError
+	work, off := v.known(t).work, v.e.EstimateError
 	if off == 0 {
 		return work
 	}
 	return float64(work * (1 - off + float64(2*off*v.e.estimates.At(uint64(t)))))
 }
 
-func (v *View) spec(t model.TaskID) *model.Task {
+func (v *View) known(t model.TaskID) *task {
 	if t < 0 || int(t) >= len(v.e.tasks) || v.e.tasks[t].status == unborn {
 		v.refuse("there is no task number %d, or it has not arrived", t)
 	}
-	return &v.e.Tasks[t]
+	return &v.e.tasks[t]
 }
 
 // IsWaiting reports whether a task has arrived, has no attempt and could start.
@@ -178,7 +183,7 @@ func (v *View) AttemptsOn(host model.NodeID) iter.Seq[Attempt] {
 
 // Progress returns the share of its computing that an attempt has done, from 0 to 1.
 func (v *View) Progress(a Attempt) float64 {
-	work := v.e.Tasks[a.Task].Work
+	work := v.e.tasks[a.Task].work
 	if v.live(a).ready == trace.Never || work == 0 {
 		return 0
 	}

@@ -11,7 +11,7 @@ import (
 func (v *View) ObjectName(o model.ObjectID) string { return v.e.Objects[o].Name }
 
 // Size returns an object's size in bytes.
-func (v *View) Size(o model.ObjectID) int64 { return v.e.Objects[o].Size }
+func (v *View) Size(o model.ObjectID) int64 { return int64(v.e.objects[o].size) }
 
 // Holders yields the sites and hosts that an object can be read from now: the starting ones, then by age.
 func (v *View) Holders(o model.ObjectID) iter.Seq[model.NodeID] {
@@ -79,7 +79,7 @@ func (v *View) Missing(t model.TaskID, host model.NodeID) (bytes int64) {
 
 // Locality returns the locality that a task would have if it started on a host now.
 func (v *View) Locality(t model.TaskID, host model.NodeID) model.Locality {
-	v.spec(t)
+	v.known(t)
 	return v.e.locality(t, host)
 }
 

@@ -83,8 +83,8 @@ func (x Index) down(h Heap, at int, item Item) {
 		if child >= len(h) {
 			break
 		}
-		if child+1 < len(h) && h[child+1].Key < h[child].Key {
-			child++
+		if child+1 < len(h) {
+			child += oneIf(h[child+1].Key < h[child].Key)
 		}
 		below := h[child]
 		if item.Key <= below.Key {
@@ -96,4 +96,12 @@ func (x Index) down(h Heap, at int, item Item) {
 	}
 	h[at] = item
 	x[item.ID] = int32(at + 1)
+}
+
+// oneIf compiles to no branch. Which child is less cannot be predicted, and a wrong guess costs more than the rest of the step.
+func oneIf(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
 }

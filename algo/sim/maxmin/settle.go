@@ -1,6 +1,10 @@
 package maxmin
 
-import "localitylab/algo/model"
+import (
+	"math"
+
+	"localitylab/algo/model"
+)
 
 const (
 	// tie is the relative difference below which two rates count as equal. Without it, links with tied
@@ -54,15 +58,14 @@ func (n *Network) queue(at model.LinkID) {
 func (n *Network) settleLink(at model.LinkID) {
 	l := &n.links[at]
 	for {
-		left, top, fastest := l.capacity, 0.0, model.LinkID(model.None)
-		rates := n.rates
+		// Rates are not negative, so their bits order them, and the greatest is found without a branch.
+		left, topBits, rates := l.capacity, uint64(0), n.rates
 		for _, g := range l.guests {
 			rate := rates[g.owner]
 			left -= float64(g.count * rate)
-			if rate > top {
-				top, fastest = rate, g.owner
-			}
+			topBits = max(topBits, math.Float64bits(rate))
 		}
+		top := math.Float64frombits(topBits)
 		if len(l.owned) > 0 {
 			if rate := left / float64(len(l.owned)); top <= rate*(1+tie) {
 				n.setRate(at, rate)
@@ -74,7 +77,12 @@ func (n *Network) settleLink(at model.LinkID) {
 			}
 			return
 		}
-		n.takeOver(at, fastest)
+		for _, g := range l.guests {
+			if rates[g.owner] == top {
+				n.takeOver(at, g.owner)
+				break
+			}
+		}
 	}
 }
 
