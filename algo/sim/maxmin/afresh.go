@@ -1,6 +1,8 @@
 package maxmin
 
 import (
+	"math"
+
 	"localitylab/algo/internal/pq"
 	"localitylab/algo/model"
 )
@@ -18,7 +20,7 @@ func (n *Network) solveAfresh() {
 		if len(l.flows) == 0 {
 			continue
 		}
-		if !l.awake {
+		if l.group == nil {
 			n.wake(model.LinkID(at))
 		}
 		left[at], unfixed[at] = l.capacity, len(l.flows)
@@ -34,7 +36,7 @@ func (n *Network) solveAfresh() {
 				continue
 			}
 			fixed[id] = true
-			n.move(id, model.LinkID(tightest.ID))
+			n.move(id, n.links[tightest.ID].group)
 			f := &n.flows[id]
 			for _, at := range f.route[:f.hops] {
 				left[at] -= tightest.Key
@@ -47,12 +49,11 @@ func (n *Network) solveAfresh() {
 		}
 	}
 	for _, b := range bottlenecks {
-		n.setRate(model.LinkID(b.ID), b.Key)
+		n.setRate(n.links[b.ID].group, b.Key)
 	}
 
-	for at := range n.links {
-		n.links[at].dirty = false
+	n.dirty = dirtyQueue{}
+	for _, g := range n.groups {
+		g.slack = math.Inf(-1)
 	}
-	clear(n.dirtyAt)
-	n.dirtyOwners, n.dirtyOthers = n.dirtyOwners[:0], n.dirtyOthers[:0]
 }

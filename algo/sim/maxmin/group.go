@@ -3,128 +3,162 @@ package maxmin
 import (
 	"math"
 
+	"localitylab/algo/internal/pq"
 	"localitylab/algo/model"
 )
+
+// group is the state of a link that is awake: the flows that it owns, and counts of the others.
+type group struct {
+	rate float64 // of each owned flow; 0 when it owns none, or has only begun to
+	// slack is how much its guests may speed up, in all, before it must be settled again:
+	// -Inf for an owner, which must hear of any change, and +Inf while it is queued.
+	slack    float64
+	capacity float64
+	guests   []guest
+	visits   []visit // the reverse of guests: the awake links that the owned flows cross
+	owned    pq.Heap // flows, by the reading of clock at which they end
+
+	clock   float64 // bytes served to each owned flow, as of clockAt
+	clockAt float64
+	end     float64 // of the first owned flow, at the present rate
+	// notBefore is its key in ends, at most end. It stays put while end wavers, which spares the heap.
+	notBefore float64
+	ceiling   float64 // at most the least quota among the sleeping links that the owned flows cross
+
+	link      model.LinkID
+	number    int32
+	nextDirty int32
+}
 
 // guest counts the flows of another owner that cross a link.
 type guest struct {
 	count float64
-	owner model.LinkID
+	owner *group
 	back  int32 // where the link is in that owner's visits
 }
 
 // visit is a link on which an owner's flows are guests.
 type visit struct {
-	link model.LinkID
-	back int32 // where the owner is in that link's guests
+	count float64
+	host  *group
+	back  int32 // where the owner is in that link's guests
 }
 
-// attach gives a flow with so many bytes left to an owner, which must be awake.
-func (n *Network) attach(id FlowID, owner model.LinkID, remaining float64) {
-	o := &n.links[owner]
-	if len(o.owned) == 0 {
+// attach gives a flow with so many bytes left to an owner.
+func (n *Network) attach(id FlowID, owner *group, remaining float64) {
+	if len(owner.owned) == 0 {
 		// A clock that starts from zero keeps its precision.
-		o.clock, o.clockAt, o.ceiling = 0, n.now, math.Inf(1)
-		o.dirty = false // if it was queued as owning nothing, it now belongs among the owners
+		owner.clock, owner.clockAt, owner.ceiling, owner.notBefore = 0, n.now, math.Inf(1), math.Inf(1)
 	}
-	n.readings.Set(&o.owned, int32(id), n.reading(owner)+remaining)
+	n.readings.Set(&owner.owned, int32(id), owner.reading(n.now)+remaining)
+	n.touch(owner)
 	f := &n.flows[id]
 	f.owner = owner
 	for _, at := range f.route[:f.hops] {
-		l := &n.links[at]
-		if !l.awake {
-			o.lowerCeiling(l.quota())
-			continue
+		switch l := &n.links[at]; l.group {
+		case owner:
+		case nil:
+			owner.lowerCeiling(l.quota())
+		default:
+			l.group.addGuest(owner)
+			n.press(l.group, owner.rate)
 		}
-		if at != owner {
-			n.addGuest(at, owner)
-		}
-		n.touch(at)
 	}
 }
 
 // detach takes a flow from its owner. It stays in its links' flows.
 func (n *Network) detach(id FlowID) {
 	f := &n.flows[id]
-	o := &n.links[f.owner]
-	n.readings.Remove(&o.owned, int32(id))
-	if len(o.owned) == 0 {
-		n.rates[f.owner] = 0
-		n.endsAt.Remove(&n.ends, int32(f.owner))
+	owner := f.owner
+	n.readings.Remove(&owner.owned, int32(id))
+	if len(owner.owned) == 0 {
+		owner.rate = 0
+		n.endsAt.Remove(&n.ends, owner.number)
 	}
 	for _, at := range f.route[:f.hops] {
-		l := &n.links[at]
-		if !l.awake {
+		g := n.links[at].group
+		if g == nil {
 			continue
 		}
-		if at != f.owner {
-			i := n.findGuest(at, f.owner)
-			if l.guests[i].count--; l.guests[i].count == 0 {
-				n.dropGuest(l, i)
-			}
+		if g != owner {
+			g.removeGuest(owner)
 		}
-		n.touch(at)
+		n.press(g, 0)
 	}
 }
 
-// reading returns an owner's virtual clock as of now.
-func (n *Network) reading(owner model.LinkID) float64 {
-	o := &n.links[owner]
-	return o.clock + float64(n.rates[owner]*(n.now-o.clockAt))
+// reading returns an owner's virtual clock.
+func (g *group) reading(now float64) float64 {
+	return g.clock + float64(g.rate*(now-g.clockAt))
 }
 
-func (n *Network) scheduleEnd(owner model.LinkID) {
-	o := &n.links[owner]
-	end := o.clockAt + (o.owned[0].Key-o.clock)/n.rates[owner]
-	if end < n.now {
-		end = n.now
+func (n *Network) scheduleEnd(owner *group) {
+	owner.end = owner.clockAt + (owner.owned[0].Key-owner.clock)/owner.rate
+	if owner.end < n.now {
+		owner.end = n.now
 	}
-	n.endsAt.Set(&n.ends, int32(owner), end)
+	if owner.end < owner.notBefore {
+		n.setNotBefore(owner, n.now+float64((owner.end-n.now)*leeway))
+	}
 }
 
-// findGuest returns the place of owner among a link's guests, or -1, by the shorter of the two lists.
-func (n *Network) findGuest(at, owner model.LinkID) int32 {
-	guests, visits := n.links[at].guests, n.links[owner].visits
-	if len(visits) < len(guests) {
-		for _, v := range visits {
-			if v.link == at {
+// leeway is the share of the time to an owner's next end at which it is looked at again.
+const leeway = 0.875
+
+func (n *Network) setNotBefore(owner *group, at float64) {
+	owner.notBefore = at
+	n.endsAt.Set(&n.ends, owner.number, at)
+}
+
+// findGuest returns the place of owner among the guests, or -1, by the shorter of the two lists.
+func (g *group) findGuest(owner *group) int32 {
+	if len(owner.visits) < len(g.guests) {
+		for _, v := range owner.visits {
+			if v.host == g {
 				return v.back
 			}
 		}
 		return -1
 	}
-	for i := range guests {
-		if guests[i].owner == owner {
+	for i := range g.guests {
+		if g.guests[i].owner == owner {
 			return int32(i)
 		}
 	}
 	return -1
 }
 
-func (n *Network) addGuest(at, owner model.LinkID) {
-	l, o := &n.links[at], &n.links[owner]
-	if i := n.findGuest(at, owner); i >= 0 {
-		l.guests[i].count++
+func (g *group) addGuest(owner *group) {
+	if i := g.findGuest(owner); i >= 0 {
+		g.guests[i].count++
+		owner.visits[g.guests[i].back].count++
 		return
 	}
-	l.guests = append(l.guests, guest{count: 1, owner: owner, back: int32(len(o.visits))})
-	o.visits = append(o.visits, visit{link: at, back: int32(len(l.guests) - 1)})
+	g.guests = append(g.guests, guest{count: 1, owner: owner, back: int32(len(owner.visits))})
+	owner.visits = append(owner.visits, visit{count: 1, host: g, back: int32(len(g.guests) - 1)})
 }
 
-func (n *Network) dropGuest(l *link, i int32) {
-	g := l.guests[i]
-	o := &n.links[g.owner]
-
-	lastVisit := o.visits[len(o.visits)-1]
-	o.visits[g.back] = lastVisit
-	n.links[lastVisit.link].guests[lastVisit.back].back = g.back
-	o.visits = o.visits[:len(o.visits)-1]
-
-	last := int32(len(l.guests) - 1)
-	if i != last {
-		moved := l.guests[last]
-		l.guests[i] = moved
-		n.links[moved.owner].visits[moved.back].back = i
+func (g *group) removeGuest(owner *group) {
+	i := g.findGuest(owner)
+	owner.visits[g.guests[i].back].count--
+	if g.guests[i].count--; g.guests[i].count == 0 {
+		g.dropGuest(i)
 	}
-	l.guests = l.guests[:last]
+}
+
+func (g *group) dropGuest(i int32) {
+	gone := g.guests[i]
+	visits := gone.owner.visits
+	lastVisit := visits[len(visits)-1]
+	visits[gone.back] = lastVisit
+	lastVisit.host.guests[lastVisit.back].back = gone.back
+	gone.owner.visits = gone.owner.visits[:len(visits)-1]
+
+	last := int32(len(g.guests) - 1)
+	if i != last {
+		moved := g.guests[last]
+		g.guests[i] = moved
+		moved.owner.visits[moved.back].back = i
+	}
+	g.guests = g.guests[:last]
 }

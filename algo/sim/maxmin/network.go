@@ -17,19 +17,18 @@ type FlowID int32
 
 // Network is a set of links and the flows that cross them.
 type Network struct {
-	now   float64
-	links []link
-	rates []float64 // by link: the rate of each flow it owns; 0 when it owns none or is new
-	flows []flow
-	spare []FlowID
+	now    float64
+	links  []link
+	flows  []flow
+	groups []*group // by number, in use or not
 
-	readings pq.Index // of every link's owned
-	ends     pq.Heap  // owners, by the time at which their next flow ends
+	spareFlows  []FlowID
+	spareGroups []*group
+
+	readings pq.Index // of every group's owned
+	ends     pq.Heap  // owners, by a time before which none of their flows ends
 	endsAt   pq.Index
-
-	dirtyOwners pq.Heap // by their rate before the change
-	dirtyAt     pq.Index
-	dirtyOthers []model.LinkID
+	dirty    dirtyQueue
 
 	moving []FlowID // scratch
 	// stepsPerFlow caps the work of one Settle; past it, everything is solved afresh.
@@ -37,23 +36,13 @@ type Network struct {
 }
 
 type link struct {
-	// An awake link counts its guests. One that sleeps owns nothing and has at most maxSleeping flows,
-	// none faster than capacity ÷ flows, so it cannot bind.
-	awake    bool
-	dirty    bool
 	capacity float64
-	guests   []guest
-	owned    pq.Heap // flows, by the reading of clock at which they end
-	visits   []visit // the reverse of guests: the awake links that the owned flows cross
-
-	clock   float64 // bytes served to each owned flow, as of clockAt
-	clockAt float64
-	ceiling float64 // at most the least quota among the sleeping links that the owned flows cross
-	flows   []FlowID
+	group    *group // nil while it sleeps
+	flows    []FlowID
 }
 
 type flow struct {
-	owner model.LinkID
+	owner *group
 	tag   int32
 	hops  int32
 	route [model.MaxRoute]model.LinkID
@@ -62,13 +51,7 @@ type flow struct {
 
 // New returns a network with the given capacity, in bytes a second, for each link.
 func New(capacity []float64) *Network {
-	n := &Network{
-		links:        make([]link, len(capacity)),
-		rates:        make([]float64, len(capacity)),
-		endsAt:       make(pq.Index, len(capacity)),
-		dirtyAt:      make(pq.Index, len(capacity)),
-		stepsPerFlow: 200,
-	}
+	n := &Network{links: make([]link, len(capacity)), stepsPerFlow: 200}
 	for i, c := range capacity {
 		n.links[i].capacity = c
 	}
@@ -87,17 +70,17 @@ func (n *Network) Add(route []model.LinkID, size float64, tag int32) FlowID {
 	owner := n.likelyBottleneck(route)
 	for i, at := range route {
 		l := &n.links[at]
-		if !l.awake {
+		if l.group == nil {
 			if at == owner || len(l.flows) == maxSleeping {
 				n.wake(at)
-			} else {
+			} else if len(l.flows) > 0 {
 				n.shrinkQuota(l)
 			}
 		}
 		f.route[i], f.seat[i] = at, int32(len(l.flows))
 		l.flows = append(l.flows, id)
 	}
-	n.attach(id, owner, size)
+	n.attach(id, n.links[owner].group, size)
 	return id
 }
 
@@ -114,60 +97,75 @@ func (n *Network) Remove(id FlowID) {
 			moved := &n.flows[last]
 			moved.seat[moved.hop(at)] = f.seat[i]
 		}
+		if l.group != nil && len(l.flows) <= maxSleeping {
+			n.touch(l.group) // it may be able to sleep
+		}
 	}
-	n.spare = append(n.spare, id)
+	n.spareFlows = append(n.spareFlows, id)
 }
 
 // NextEnd settles the network and returns the time at which the next flow ends, or +Inf.
 func (n *Network) NextEnd() float64 {
-	n.Settle()
-	if len(n.ends) == 0 {
-		return math.Inf(1)
+	if n.dirty.count > 0 {
+		n.Settle()
 	}
-	return n.ends[0].Key
+	for len(n.ends) > 0 {
+		first := n.groups[n.ends[0].ID]
+		if first.end == first.notBefore {
+			return first.end
+		}
+		n.setNotBefore(first, first.end)
+	}
+	return math.Inf(1)
 }
 
 // PopEnded removes a flow that ends by the given time and returns its tag. Between NextEnd and the last
 // PopEnded of an instant, no flow may be added or removed.
 func (n *Network) PopEnded(by float64) (tag int32, ok bool) {
-	if len(n.ends) == 0 || n.ends[0].Key > by {
-		return 0, false
+	for len(n.ends) > 0 && n.ends[0].Key <= by {
+		owner := n.groups[n.ends[0].ID]
+		if owner.end > by {
+			n.setNotBefore(owner, owner.end)
+			continue
+		}
+		first := owner.owned[0]
+		// Taking the flow's own reading keeps flows that are tied with it from drifting apart.
+		owner.clock, owner.clockAt = first.Key, n.now
+		n.Remove(FlowID(first.ID))
+		if len(owner.owned) > 0 {
+			n.scheduleEnd(owner)
+		}
+		return n.flows[first.ID].tag, true
 	}
-	owner := model.LinkID(n.ends[0].ID)
-	l := &n.links[owner]
-	first := l.owned[0]
-	// Taking the flow's own reading keeps flows that are tied with it from drifting apart.
-	l.clock, l.clockAt = first.Key, n.now
-	n.Remove(FlowID(first.ID))
-	if len(l.owned) > 0 {
-		n.scheduleEnd(owner)
-	}
-	return n.flows[first.ID].tag, true
+	return 0, false
 }
 
 // Remaining returns the bytes that a flow has yet to carry.
 func (n *Network) Remaining(id FlowID) float64 {
 	owner := n.flows[id].owner
-	return max(0, n.readings.Key(n.links[owner].owned, int32(id))-n.reading(owner))
+	if left := n.readings.Key(owner.owned, int32(id)) - owner.reading(n.now); left > 0 {
+		return left
+	}
+	return 0
 }
 
 // Rate settles the network and returns a flow's rate and the link that limits it.
 func (n *Network) Rate(id FlowID) (rate float64, bottleneck model.LinkID) {
 	n.Settle()
 	owner := n.flows[id].owner
-	return n.rates[owner], owner
+	return owner.rate, owner.link
 }
 
 // Load settles the network and returns the sum of the rates of the flows that cross a link.
 func (n *Network) Load(at model.LinkID) float64 {
 	n.Settle()
 	l := &n.links[at]
-	if len(l.owned) > 0 {
+	if l.group != nil && len(l.group.owned) > 0 {
 		return l.capacity
 	}
 	sum := 0.0
 	for _, id := range l.flows {
-		sum += n.rates[n.flows[id].owner]
+		sum += n.flows[id].owner.rate
 	}
 	return sum
 }
@@ -176,9 +174,9 @@ func (n *Network) Load(at model.LinkID) float64 {
 func (n *Network) Flows(at model.LinkID) int { return len(n.links[at].flows) }
 
 func (n *Network) newFlow() FlowID {
-	if last := len(n.spare) - 1; last >= 0 {
-		id := n.spare[last]
-		n.spare = n.spare[:last]
+	if last := len(n.spareFlows) - 1; last >= 0 {
+		id := n.spareFlows[last]
+		n.spareFlows = n.spareFlows[:last]
 		return id
 	}
 	n.flows = append(n.flows, flow{})
@@ -191,11 +189,12 @@ func (n *Network) likelyBottleneck(route []model.LinkID) model.LinkID {
 	best, least := route[0], math.MaxFloat64
 	for _, at := range route {
 		l := &n.links[at]
-		if guess := l.capacity / float64(len(l.flows)+1); guess < least && n.rates[at] < least {
+		guess := l.capacity / float64(len(l.flows)+1)
+		if l.group != nil && l.group.rate > guess {
+			guess = l.group.rate
+		}
+		if guess < least {
 			best, least = at, guess
-			if n.rates[at] > guess {
-				least = n.rates[at]
-			}
 		}
 	}
 	return best

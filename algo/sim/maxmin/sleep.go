@@ -6,8 +6,9 @@ import (
 	"localitylab/algo/model"
 )
 
-// Most host links never bind. Such a link sleeps: it keeps no counts and hears of no change of rate.
-// Instead, each owner whose flows cross it promises to wake it before they outrun its quota.
+// Most host links never bind. A link that owns nothing and has few flows, none faster than its quota,
+// sleeps: it keeps no counts and hears of no change of rate. Instead, each owner whose flows cross it
+// wakes it before they outrun that quota.
 
 // maxSleeping is the most flows that a sleeping link may have, since each new one visits the others.
 const maxSleeping = 8
@@ -15,57 +16,63 @@ const maxSleeping = 8
 // quota is a rate at which all of a link's flows could run together.
 func (l *link) quota() float64 { return l.capacity / float64(len(l.flows)) }
 
-func (l *link) lowerCeiling(quota float64) {
-	if quota < l.ceiling {
-		l.ceiling = quota
+func (g *group) lowerCeiling(quota float64) {
+	if quota < g.ceiling {
+		g.ceiling = quota
 	}
 }
 
-// sleep drops the counts of a link that owns nothing and has no flow above its quota.
+// sleep must not be called on a link that is queued.
 func (n *Network) sleep(l *link) {
-	for i := len(l.guests) - 1; i >= 0; i-- {
-		n.links[l.guests[i].owner].lowerCeiling(l.quota())
-		n.dropGuest(l, int32(i))
+	g := l.group
+	for i := len(g.guests) - 1; i >= 0; i-- {
+		g.guests[i].owner.lowerCeiling(l.quota())
+		g.dropGuest(int32(i))
 	}
-	l.awake = false
+	l.group, n.spareGroups = nil, append(n.spareGroups, g)
 }
 
+// wake leaves the link to be queued by the next press or touch.
 func (n *Network) wake(at model.LinkID) {
-	l := &n.links[at]
-	l.awake = true
+	if len(n.spareGroups) == 0 {
+		g := &group{number: int32(len(n.groups))}
+		n.groups, n.spareGroups, n.endsAt = append(n.groups, g), append(n.spareGroups, g), append(n.endsAt, 0)
+	}
+	last := len(n.spareGroups) - 1
+	l, g := &n.links[at], n.spareGroups[last]
+	l.group, n.spareGroups = g, n.spareGroups[:last]
+	g.link, g.capacity, g.slack = at, l.capacity, math.Inf(-1)
 	for _, id := range l.flows {
-		n.addGuest(at, n.flows[id].owner)
+		g.addGuest(n.flows[id].owner)
 	}
 }
 
 // shrinkQuota tells the owners of a sleeping link's flows that one more is about to join them.
 func (n *Network) shrinkQuota(l *link) {
+	quota := l.capacity / float64(len(l.flows)+1)
 	for _, id := range l.flows {
-		quota := l.capacity / float64(len(l.flows)+1)
 		owner := n.flows[id].owner
-		n.links[owner].lowerCeiling(quota)
-		if n.rates[owner] > quota {
+		if owner.lowerCeiling(quota); owner.rate > quota {
 			n.touch(owner)
 		}
 	}
 }
 
 // raiseCeiling wakes the links whose quota an owner's rate has passed.
-func (n *Network) raiseCeiling(owner model.LinkID) {
-	o := &n.links[owner]
-	o.ceiling = math.Inf(1)
-	for _, item := range o.owned {
+func (n *Network) raiseCeiling(owner *group) {
+	owner.ceiling = math.Inf(1)
+	for _, item := range owner.owned {
 		f := &n.flows[item.ID]
 		for _, at := range f.route[:f.hops] {
 			l := &n.links[at]
-			if l.awake {
+			if l.group != nil {
 				continue
 			}
-			if quota := l.quota(); quota >= n.rates[owner] {
-				o.lowerCeiling(quota)
+			if quota := l.quota(); quota >= owner.rate {
+				owner.lowerCeiling(quota)
 			} else {
 				n.wake(at)
-				n.touch(at)
+				n.touch(l.group)
 			}
 		}
 	}

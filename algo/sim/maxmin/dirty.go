@@ -1,0 +1,70 @@
+package maxmin
+
+import (
+	"math"
+	"math/bits"
+)
+
+// dirtyQueue holds the links that must be settled. Slow owners go first, since a rate depends only on
+// slower ones, and links that own nothing last. The order only saves work, so it need not be exact:
+// buckets on a logarithmic scale give it in constant time.
+type dirtyQueue struct {
+	count int
+	used  uint64 // one bit for each word that is not zero
+	words [64]uint64
+	first [64 * 64]int32 // by bucket: a group's number plus one; the rest hang off it by nextDirty
+}
+
+const (
+	// bucketBits of a rate's mantissa choose among the buckets of one doubling.
+	bucketBits = 7
+	// slowest is the exponent, biased as in a float64, of the first bucket: 2⁴ bytes a second.
+	slowest    = 1023 + 4
+	lastBucket = 64*64 - 1
+)
+
+func (q *dirtyQueue) push(g *group) {
+	bucket := int64(math.Float64bits(g.rate)>>(52-bucketBits)) - slowest<<bucketBits
+	bucket = min(max(bucket, 0), lastBucket-1)
+	if len(g.owned) == 0 {
+		bucket = lastBucket
+	}
+	bucket &= lastBucket
+	g.nextDirty, q.first[bucket] = q.first[bucket], g.number+1
+	q.words[bucket>>6] |= 1 << (bucket & 63)
+	q.used |= 1 << (bucket >> 6)
+	q.count++
+}
+
+func (q *dirtyQueue) pop(groups []*group) *group {
+	word := bits.TrailingZeros64(q.used) & 63
+	bucket := word<<6 | bits.TrailingZeros64(q.words[word])&63
+	g := groups[q.first[bucket]-1]
+	if q.first[bucket] = g.nextDirty; g.nextDirty == 0 {
+		rest := q.words[word] & (q.words[word] - 1)
+		q.words[word] = rest
+		used := q.used
+		if rest == 0 {
+			used &= used - 1
+		}
+		q.used = used
+	}
+	q.count--
+	return g
+}
+
+// touch queues a link, unless it is queued.
+func (n *Network) touch(g *group) {
+	if g.slack <= math.MaxFloat64 {
+		g.slack = math.Inf(1)
+		n.dirty.push(g)
+	}
+}
+
+// press tells a link that its guests have changed, and together run at most so much faster.
+func (n *Network) press(g *group, rise float64) {
+	if g.slack -= rise; g.slack < 0 {
+		g.slack = math.Inf(1)
+		n.dirty.push(g)
+	}
+}
