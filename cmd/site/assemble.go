@@ -28,6 +28,12 @@ func (r release) declaration() []byte {
 	return fmt.Appendf(nil, "const RELEASE = %s;\n", text)
 }
 
+// neededByPage reports whether the page may fetch a file, and gives its path below public/.
+func neededByPage(name string) (string, bool) {
+	file, below := strings.CutPrefix(name, "public/")
+	return file, below && file != "worker.wasm" && file != "boot.js" && file != "styles.css"
+}
+
 // assemble joins the scripts and the stylesheets, and stamps them with the release's version.
 func (s site) assemble() error {
 	version := s.version()
@@ -39,8 +45,8 @@ func (s site) assemble() error {
 	// The page needs only the names of the files, and one of them, single.html, holds the page's script.
 	r := release{Version: version, Files: map[string]string{"single.html": ""}}
 	for name := range s {
-		if rest, below := strings.CutPrefix(name, "public/"); below {
-			r.Files[rest] = ""
+		if file, needed := neededByPage(name); needed {
+			r.Files[file] = ""
 		}
 	}
 	page := r.declaration()

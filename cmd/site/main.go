@@ -27,7 +27,7 @@ func build(out string, quick bool) error {
 	if !quick {
 		steps = append(steps, s.addSingleFile, s.addZip)
 	}
-	for _, step := range append(steps, func() error { return s.write(out) }) {
+	for _, step := range append(steps, func() error { return s.write(out, "public") }) {
 		if err := step(); err != nil {
 			return err
 		}

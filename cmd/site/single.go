@@ -35,12 +35,12 @@ func escapeScript(script string) string {
 	return strings.ReplaceAll(script, "</script", `<\/script`)
 }
 
-// addSingleFile appends every file of public/ to singlePage, as public/js/files.js reads them.
+// addSingleFile appends the files that the page needs to singlePage, as public/js/files.js reads them.
 func (s site) addSingleFile() error {
 	page := bytes.NewBuffer(slices.Clone(s["public/single.html"]))
 	for _, name := range s.paths() {
-		file, below := strings.CutPrefix(name, "public/")
-		if !below || file == "boot.js" {
+		file, needed := neededByPage(name)
+		if !needed {
 			continue
 		}
 		fmt.Fprintf(page, `<script type="text/plain" data-file="%s">`, file)

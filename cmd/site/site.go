@@ -5,13 +5,10 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 )
 
 // site holds the files of dist/ by their paths.
@@ -21,38 +18,13 @@ func (s site) paths() []string {
 	return slices.Sorted(maps.Keys(s))
 }
 
-// compile builds the two programs in place, where Go skips linking one that has not changed.
-func (s site) compile(out string) error {
-	programs := []string{"ui", "worker"}
-	target := func(program string) string { return filepath.Join(out, "public", program+".wasm") }
-	var group errgroup.Group
-	for _, program := range programs {
-		build := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w",
-			"-o", target(program), "./wasm/"+program)
-		build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
-		build.Stderr = os.Stderr
-		group.Go(build.Run)
-	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	for _, program := range programs {
-		content, err := os.ReadFile(target(program))
-		if err != nil {
-			return err
-		}
-		s["public/"+program+".wasm"] = content
-	}
-	return nil
-}
-
 // gather reads index.html, all of public/ but its Go files, and the script that Go's programs need.
 func (s site) gather() error {
-	root, err := exec.Command("go", "env", "GOROOT").Output()
+	root, err := goSays("env", "GOROOT")
 	if err != nil {
 		return err
 	}
-	runtime := filepath.Join(strings.TrimSpace(string(root)), "lib", "wasm", "wasm_exec.js")
+	runtime := filepath.Join(root, "lib", "wasm", "wasm_exec.js")
 	for name, source := range map[string]string{"index.html": "index.html", "LICENSE": "LICENSE", scripts + "wasm_exec.js": runtime} {
 		if s[name], err = os.ReadFile(source); err != nil {
 			return err
@@ -79,8 +51,8 @@ func (s site) take(folder string) site {
 	return taken
 }
 
-// write puts the site in a folder. What an earlier build left below public/ goes; nothing else is touched.
-func (s site) write(out string) error {
+// write puts the files in a folder. What an earlier build left in the subfolder goes; nothing else is touched.
+func (s site) write(out, subfolder string) error {
 	for name, content := range s {
 		target := filepath.Join(out, name)
 		if old, err := os.ReadFile(target); err == nil && bytes.Equal(old, content) {
@@ -93,7 +65,7 @@ func (s site) write(out string) error {
 			return err
 		}
 	}
-	return fs.WalkDir(os.DirFS(out), "public", func(name string, entry fs.DirEntry, err error) error {
+	return fs.WalkDir(os.DirFS(out), subfolder, func(name string, entry fs.DirEntry, err error) error {
 		if _, current := s[name]; err != nil || entry.IsDir() || current {
 			return err
 		}

@@ -4,7 +4,7 @@
 const inlined = (path) => document.querySelector(`script[data-file="${CSS.escape(path)}"]`)?.textContent;
 
 /** Whether this page is the whole product in one file. */
-export const isSingleFile = Boolean(inlined("ui.wasm"));
+export const isSingleFile = Boolean(inlined("page.wasm"));
 
 /**
  * @param {string} path  Below public/.

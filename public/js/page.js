@@ -7,7 +7,9 @@ import { Core, loadProgram } from "./workers.js";
 
 /** @type {ReturnType<typeof loadProgram> | undefined} */
 let program;
-const newCore = () => new Core(() => (program ??= loadProgram(fetchFile("worker.wasm"), fetchFile("worker.js"))));
+/** One program is both the interface and its workers. */
+const load = () => (program ??= loadProgram(fetchFile("page.wasm"), fetchFile("worker.js")));
+const newCore = () => new Core(load);
 
 /** @param {string} fragment */
 function setFragment(fragment) {
@@ -64,13 +66,13 @@ async function boot() {
 
   page.core.start().catch(() => {}); // the first question reports a failure
   const go = new Go();
-  const { instance } = await WebAssembly.instantiateStreaming(fetchFile("ui.wasm"), go.importObject);
+  const instance = await WebAssembly.instantiate((await load()).module, go.importObject);
   // go-app cannot read an address with a stray %, as a link that was cut off may have.
   setFragment(location.hash.slice(1).replace(/%(?![0-9a-f]{2})/gi, "%25"));
   const running = go.run(instance);
   window.onclick = window.onpopstate = null; // go-app's router; package route has its job
   // This fails where the browser allows no service worker, and the page then does not claim to work offline.
-  if (!embedded && !isSingleFile) page.core.start().then(keepOffline).catch(() => {});
+  if (!embedded && !isSingleFile) keepOffline().catch(() => {});
   await running;
 }
 

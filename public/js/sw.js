@@ -11,17 +11,25 @@ function plain(address) {
   return url.origin + url.pathname.replace(/\/index\.html$/, "/");
 }
 
-const known = new Set(Object.keys(RELEASE.files).map(plain));
-
-// The hashes make the installation fail, to be tried again later, if the server is between two releases.
-async function install() {
-  const requests = Object.entries(RELEASE.files).map(([path, integrity]) =>
-    // The page has just asked for these under the same address, so they need no second download.
+/**
+ * The hashes make a download fail, to be tried again later, if the server is between two releases. The files
+ * of public/ have the address under which the page has just asked for them, so they need no second download.
+ */
+const requests = new Map(
+  Object.entries(RELEASE.files).map(([path, integrity]) => [
+    plain(path),
     path.startsWith("public/")
       ? new Request(`${plain(path)}?v=${RELEASE.version}`, { integrity })
       : new Request(plain(path), { integrity, cache: "reload" }),
-  );
-  await (await caches.open(CACHE)).addAll(requests);
+  ]),
+);
+
+/** Only locality.js needs this, so it is stored when it is first used. */
+const MODULE_CORE = plain("public/worker.wasm");
+
+async function install() {
+  const cache = await caches.open(CACHE);
+  await cache.addAll([...requests].flatMap(([address, request]) => (address === MODULE_CORE ? [] : [request])));
 }
 
 // The release before this one stays, for tabs that still run it.
@@ -40,12 +48,18 @@ async function activate() {
 async function answer(request) {
   const asked = request.mode === "navigate" ? null : new URL(request.url).searchParams.get("v");
   const cacheName = PREFIX + (asked ?? RELEASE.version);
-  return (await caches.match(plain(request.url), { cacheName, ignoreSearch: true, ignoreVary: true })) ?? fetch(request);
+  const address = plain(request.url);
+  const stored = await caches.match(address, { cacheName, ignoreSearch: true, ignoreVary: true });
+  if (stored) return stored;
+  if (address !== MODULE_CORE || cacheName !== CACHE) return fetch(request);
+  const response = await fetch(requests.get(address) ?? request);
+  (await caches.open(CACHE)).put(address, response.clone());
+  return response;
 }
 
 scope.addEventListener("install", (event) => event.waitUntil(install()));
 scope.addEventListener("activate", (event) => event.waitUntil(activate()));
 scope.addEventListener("message", () => scope.skipWaiting());
 scope.addEventListener("fetch", (event) => {
-  if (event.request.method === "GET" && known.has(plain(event.request.url))) event.respondWith(answer(event.request));
+  if (event.request.method === "GET" && requests.has(plain(event.request.url))) event.respondWith(answer(event.request));
 });

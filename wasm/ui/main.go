@@ -7,7 +7,11 @@ import (
 	"localitylab/app/shell"
 )
 
+// serveIfWorker does nothing, unless the worker is joined to this program: see joined.go.
+var serveIfWorker = func() {}
+
 func main() {
+	serveIfWorker()
 	app.RouteWithRegexp(".*", shell.New)
 	app.RunWhenOnBrowser()
 }

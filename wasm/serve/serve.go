@@ -1,0 +1,66 @@
+//go:build js
+
+// Package serve passes the requests that reach a Web Worker to package ops. public/js/worker.js is its other half.
+package serve
+
+import (
+	"context"
+	"syscall/js"
+	"time"
+
+	"localitylab/algo/progress"
+	"localitylab/wasm/ops"
+	"localitylab/wasm/protocol"
+)
+
+// turn is how long a request works before it lets the worker read its messages.
+const turn = 40 * time.Millisecond
+
+var host = js.Global().Get("localityHost")
+
+// InWorker reports whether the program was started in a worker.
+func InWorker() bool {
+	return host.Truthy()
+}
+
+// Forever answers requests until the worker is ended.
+func Forever() {
+	host.Call("ready", js.FuncOf(func(_ js.Value, args []js.Value) any {
+		go answer(args[0])
+		return nil
+	}))
+	select {}
+}
+
+func answer(request js.Value) {
+	call := &ops.Call{Progress: takeTurns(request)}
+	message, err := ops.Answer(call, request.Get("op").String(), messageOf(request))
+	if err != nil {
+		message, _ = protocol.Encode(protocol.FailureOf(err)) // a Failure is only text and integers
+	}
+	host.Call("reply", request, err == nil, bytesToJS(message.JSON), partsToJS(message.Parts))
+}
+
+// takeTurns makes the hook that pauses a request. Sleeping would not do: two requests that sleep in turn
+// never let Go return to the event loop.
+func takeTurns(request js.Value) progress.Hook {
+	began := time.Now()
+	cancelled := false
+	return func(step progress.Step) error {
+		if !cancelled && time.Since(began) >= turn {
+			resumed := make(chan struct{})
+			resume := js.FuncOf(func(js.Value, []js.Value) any {
+				close(resumed)
+				return nil
+			})
+			host.Call("pause", request, step.Stage, step.Done, step.Total, resume)
+			<-resumed
+			resume.Release()
+			began, cancelled = time.Now(), request.Get("cancelled").Truthy()
+		}
+		if cancelled {
+			return context.Canceled
+		}
+		return nil
+	}
+}
