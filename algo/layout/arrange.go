@@ -11,6 +11,7 @@ import (
 // The measures of a topology, in world units.
 const (
 	headHeight  = 28 // of a rack's or a site's switch, and of the core
+	busDepth    = 25 // from its top to the line along which it carries data, under its name
 	shelfHeight = 28 // of a site's repository
 	padding     = 10
 	hostGap     = 7
@@ -184,7 +185,7 @@ func (m *Map) measure(id model.NodeID, across int) {
 // place turns the relative positions below a group into absolute ones, and lays the wires.
 func (m *Map) place(id model.NodeID) {
 	c := m.cell(id)
-	switchY, firstRow := c.box.Y+headHeight/2, c.box.Y+m.top(id)+uplink
+	switchY, firstRow := c.box.Y+busDepth, c.box.Y+m.top(id)+uplink
 	c.stack.X += c.box.X
 	c.stack.Y += c.box.Y
 	m.placeHosts(c, switchY)
@@ -241,12 +242,12 @@ func (m *Map) climb(from, top model.NodeID) []plot.Point {
 	var points []plot.Point
 	if from == model.None || m.topology.Nodes[from].Kind != model.Host {
 		b := m.cell(from).box // a site's data starts in its repository, under its switch
-		points = []plot.Point{{X: Centre(b).X, Y: b.Y + m.top(from) - headHeight/2}, {X: Centre(b).X, Y: b.Y + headHeight/2}}
+		points = []plot.Point{{X: Centre(b).X, Y: b.Y + m.top(from) - headHeight/2}, {X: Centre(b).X, Y: b.Y + busDepth}}
 	}
 	for at := from; at != top; at = m.topology.Nodes[at].Parent {
 		wire := m.cells[at].wire
 		if at != from {
-			points = append(points, plot.Point{X: wire[0].X, Y: wire[0].Y + headHeight/2})
+			points = append(points, plot.Point{X: wire[0].X, Y: wire[0].Y + busDepth})
 		}
 		points = append(points, wire...)
 	}

@@ -32,8 +32,8 @@ type card struct {
 
 func cardFor(t *model.Topology, o Options) card {
 	const (
-		longestName, leastWidth = 150, 156
-		tickWidth, usualChip    = 24, 29
+		longestName, leastWidth = 150, 160
+		tickWidth, usualChip    = 24, 24
 		fewHosts, mostShelves   = 12, 3
 	)
 	c := card{placing: o.Placing}
@@ -62,6 +62,9 @@ func cardFor(t *model.Topology, o Options) card {
 func speedNote(n *model.Node) string {
 	if n.Speed == 1 {
 		return ""
+	}
+	if n.Speed < 1 {
+		return fmt.Sprintf("%.2g×", n.Speed)
 	}
 	return fmt.Sprintf("%.3g×", n.Speed)
 }

@@ -32,12 +32,15 @@ func (m *Map) Draw(c Camera, live *Live, look Look) *Scene {
 	for i := range live.Nodes {
 		d.states[live.Nodes[i].Name] = &live.Nodes[i]
 	}
-	// The layers, from the back: frames, wires, the routes of transfers, switches and hosts, moving data.
+	// The layers, from the back: frames, wires, switches, the routes of transfers, names and hosts, moving data.
 	for _, id := range sight.Nodes {
 		d.frame(id)
 	}
 	for _, id := range sight.Nodes {
 		d.wires(id)
+	}
+	for _, id := range sight.Nodes {
+		d.switchOf(id)
 	}
 	routes := d.routes(live.Flows)
 	for _, id := range sight.Nodes {
@@ -86,7 +89,6 @@ func (d *drawing) node(id model.NodeID) {
 		d.host(id)
 		return
 	case id == model.None:
-		d.core()
 	case d.folded(id, d.detail):
 		d.summary(id, c.box, d.name(id))
 		d.gripped(Ref{Thing: Node, Name: d.name(id)}, c.box, plot.Box{}, groupRadius)
@@ -97,6 +99,24 @@ func (d *drawing) node(id model.NodeID) {
 	if d.detail >= Racks && len(c.hosts) > 0 {
 		d.summary(id, c.stack, "")
 	}
+}
+
+// switchOf draws the bar that joins a group's children.
+func (d *drawing) switchOf(id model.NodeID) {
+	switch {
+	case id == model.None:
+		d.core()
+	case d.isHost(id) || d.folded(id, d.detail):
+	case d.activity(id).Failed:
+		d.rect(d.bar(id), plot.Style{Fill: plot.Danger, Radius: groupRadius - 3})
+	default:
+		d.rect(d.bar(id), plot.Style{Fill: plot.Grid, Radius: groupRadius - 3})
+	}
+}
+
+func (m *Map) bar(id model.NodeID) plot.Box {
+	b := m.cells[id].box
+	return plot.Box{X: b.X + 3, Y: b.Y + 3, W: b.W - 6, H: headHeight - 2}
 }
 
 // core is a bar that reaches over every wire that comes up to it.
@@ -114,25 +134,21 @@ func (d *drawing) core() {
 	if len(c.groups) == 0 {
 		right = c.box.W
 	}
-	b := plot.Box{X: left, Y: 2, W: right - left, H: headHeight - 4}
-	d.rect(b, plot.Style{Fill: plot.Grid, Stroke: plot.Border, Radius: b.H / 2})
+	b := plot.Box{X: left, Y: 4, W: right - left, H: headHeight - 2}
+	d.rect(b, plot.Style{Fill: plot.Grid, Stroke: plot.Border, Radius: groupRadius - 3})
 	if d.detail == Everything {
 		d.label(b, "core", plot.Font{Size: 12, Bold: true, Colour: plot.Muted})
 	}
-	d.gripped(Ref{Thing: Node}, b, plot.Box{}, b.H/2)
+	d.gripped(Ref{Thing: Node}, b, plot.Box{}, groupRadius-3)
 }
 
-// head draws a rack's or a site's switch, which bears its name.
+// head writes a rack's or a site's name on its switch, and draws a site's repository.
 func (d *drawing) head(id model.NodeID) {
 	n, c, a := &d.topology.Nodes[id], &d.cells[id], d.activity(id)
-	bar := grown(plot.Box{X: c.box.X, Y: c.box.Y, W: c.box.W, H: headHeight + 2}, -3)
-	style, note, noteStyle := plot.Style{Fill: plot.Grid, Radius: groupRadius - 3}, n.Kind.String(), noteFont
-	font := nameFont
+	bar, note, font, noteStyle := d.bar(id), n.Kind.String(), nameFont, noteFont
 	if a.Failed {
-		style.Fill, note = plot.Danger, "✕ down"
-		font.Colour, noteStyle.Colour = plot.Surface, plot.Surface
+		note, font.Colour, noteStyle.Colour = "✕ down", plot.Surface, plot.Surface
 	}
-	d.rect(bar, style)
 	grip := bar
 	if len(c.hosts)+len(c.groups) == 0 {
 		grip = c.box
@@ -144,10 +160,10 @@ func (d *drawing) head(id model.NodeID) {
 		return
 	}
 	noteStyle.Anchor = plot.End
-	d.text(bar.X+8, Centre(bar).Y, tail(font, n.Name, bar.W-24-noteStyle.Width(note)), font)
-	d.text(bar.X+bar.W-8, Centre(bar).Y, note, noteStyle)
+	d.text(bar.X+8, Centre(bar).Y-0.5, tail(font, n.Name, bar.W-24-noteStyle.Width(note)), font)
+	d.text(bar.X+bar.W-8, Centre(bar).Y-0.5, note, noteStyle)
 	if n.Kind == model.Site {
-		d.repository(n, plot.Box{X: c.box.X + 3, Y: c.box.Y + headHeight + 2, W: c.box.W - 6, H: shelfHeight - 3}, a)
+		d.repository(n, plot.Box{X: c.box.X + 3, Y: c.box.Y + headHeight + 4, W: c.box.W - 6, H: shelfHeight - 4}, a)
 	}
 	if len(c.hosts)+len(c.groups) == 0 {
 		hint := map[model.Kind]string{model.Rack: "no hosts yet", model.Site: "no hosts: an archive"}[n.Kind]
@@ -169,54 +185,6 @@ func (d *drawing) repository(n *model.Node, b plot.Box, a *Activity) {
 	}
 	font := plot.Font{Size: 10.5, Colour: plot.Muted, Anchor: plot.End}
 	d.text(b.X+b.W-6, Centre(b).Y, note, font)
-	room := plot.Box{X: b.X + 5, Y: Centre(b).Y - chipHeight/2, W: b.W - 12 - font.Width(note), H: chipHeight}
+	room := plot.Box{X: b.X + 5, Y: Centre(b).Y - chipHeight/2, W: b.W - 16 - font.Width(note), H: chipHeight}
 	d.chips(room, 1, Ref{Thing: Replica, On: n.Name}, a.Copies, a.Held)
-}
-
-// summary stands for the hosts that are folded into a node. Its text keeps its size at any zoom.
-func (d *drawing) summary(id model.NodeID, world plot.Box, title string) {
-	const inset, lineHeight = 4, 13
-	a, b := d.activity(id), d.camera.Box(world)
-	hosts, slots := d.folding(id)
-	style := plot.Style{Fill: plot.Raised, Stroke: plot.Border, Radius: min(4, b.H/10)}
-	switch {
-	case a.Failed:
-		style.Fill, style.Stroke, style.Hatch = plot.DangerSoft, plot.Danger, plot.Crossed
-	case a.Marked:
-		style.Fill = plot.AccentSoft
-	}
-	d.Rect(b, style)
-
-	inner := grown(b, -min(inset, b.H/8))
-	bar := plot.Box{X: inner.X, W: inner.W, H: min(inner.H/3, 10)}
-	bar.Y = inner.Y + inner.H - bar.H
-	d.Rect(bar, plot.Style{Fill: plot.Grid})
-	d.tally(bar, a.Busy, slots)
-
-	y := inner.Y + lineHeight/2
-	write := func(text string, f plot.Font) {
-		if text != "" && y+lineHeight/3 <= bar.Y && f.Width(text) <= inner.W {
-			d.Text(inner.X, y, text, f)
-			y += lineHeight
-		}
-	}
-	bold, plain := plot.Font{Size: 11, Bold: true}, plot.Font{Size: 10, Colour: plot.Muted}
-	write(tail(bold, title, inner.W), bold)
-	if a.HostsDown > 0 {
-		write(units.FormatCount(a.HostsDown)+" down", plot.Font{Size: 10, Colour: plot.Danger})
-	}
-	write(units.Plural(hosts, "host"), plain)
-	write(units.FormatPercent(float64(a.Busy.Total())/float64(max(slots, 1)))+" busy", plain)
-}
-
-// folding counts the hosts that are folded into a node, and their slots.
-func (d *drawing) folding(id model.NodeID) (hosts, slots int) {
-	c := d.cell(id)
-	hosts, slots = len(c.hosts), c.slots
-	if d.folded(id, d.detail) {
-		for _, rack := range c.groups {
-			hosts, slots = hosts+len(d.cells[rack].hosts), slots+d.cells[rack].slots
-		}
-	}
-	return hosts, slots
 }

@@ -53,6 +53,7 @@ func (b *Board) press(p pointer) {
 		b.gesture = gesture{kind: pinching, pointer: g.pointer, second: p}
 		return
 	}
+	b.hushTip(true)
 	spot := b.spotAt(p.Point)
 	b.gesture = gesture{kind: pressed, pointer: p, from: p.Point, what: spot.Ref, holding: p.main && b.canCarry(spot, p.Point)}
 	// Hosts cover most of a phone's screen, so a finger takes hold of one only after a tap on it.

@@ -100,9 +100,13 @@ func (b *Board) hoverOver(spot layout.Spot, at plot.Point) {
 	b.setCursor(cursor)
 	if spot.Ref != b.hover {
 		b.hover = spot.Ref
+		b.hushTip(false)
 		b.Redraw()
 	}
 }
+
+// hushTip keeps the tooltip out of the way of what has just been pressed.
+func (b *Board) hushTip(hushed bool) { b.element.Call("toggleAttribute", "data-hushed", hushed) }
 
 func (b *Board) setCursor(name string) { b.element.Get("style").Set("cursor", name) }
 

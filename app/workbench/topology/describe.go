@@ -81,22 +81,22 @@ func linkOf(n scenario.Node) string {
 func describeActivity(a layout.Activity) string {
 	var text string
 	if a.Failed {
-		text += " It is down."
+		text += "\nIt is down."
 	}
 	if a.Out+a.In > 0 {
-		text += " Link use: " + linkUse(a) + "."
+		text += "\nLink use: " + linkUse(a) + "."
 	}
 	if a.Disk > 0 {
-		text += " Disk use: " + units.FormatPercent(a.Disk) + "."
+		text += "\nDisk use: " + units.FormatPercent(a.Disk) + "."
 	}
 	if a.Busy.Total() > 0 {
-		text += " Running " + tally(a.Busy) + "."
+		text += "\nRunning " + tally(a.Busy) + "."
 	}
 	if a.Done.Total() > 0 {
-		text += " Finished " + tally(a.Done) + "."
+		text += "\nFinished " + tally(a.Done) + "."
 	}
 	if a.Held > 0 {
-		text += fmt.Sprintf(" Holds %s, %s.", chips(a.Copies, a.Held, "object"), units.FormatBytes(a.Bytes))
+		text += fmt.Sprintf("\nHolds %s (%s).", chips(a.Copies, a.Held, "object"), units.FormatBytes(a.Bytes))
 	}
 	return text
 }
