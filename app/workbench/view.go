@@ -10,7 +10,9 @@ import (
 	"localitylab/app/risk"
 	"localitylab/app/route"
 	"localitylab/app/state"
+	"localitylab/app/timeline"
 	"localitylab/app/ui"
+	"localitylab/app/why"
 	"localitylab/app/workbench/desk"
 	"localitylab/app/workbench/hand"
 	"localitylab/app/workbench/setup"
@@ -82,9 +84,9 @@ func (v *View) Render() app.UI {
 		),
 		app.Div().Class("workbench-centre").Body(
 			app.Div().Class("workbench-stage").Body(v.tabs(), v.widener()),
-			app.Section().Class("workbench-timeline").Aria("label", "Timeline").Body(v.timeline()),
+			app.Div().Class("workbench-timeline").Body(&timeline.View{State: v.State}),
 		),
-		app.Aside().Class("workbench-result").Aria("label", "Result").Body(v.result()...),
+		app.Aside().Class("workbench-result").Aria("label", "Result and reasons").Body(v.result()...),
 	)
 }
 
@@ -124,8 +126,6 @@ func (v *View) widener() app.UI {
 	return ui.IconButton(icon, label, func(app.Context) { v.wide = !v.wide }).Class("workbench-widener")
 }
 
-func (v *View) timeline() app.UI { return app.Div() }
-
 // result gives a scenario that is only half drawn the next step to take, not the fault that it has.
 func (v *View) result() []app.UI {
 	d := v.desk
@@ -139,5 +139,6 @@ func (v *View) result() []app.UI {
 	return []app.UI{
 		ui.If(d.Placing(), func() app.UI { return &hand.Scores{State: v.State} }),
 		ui.If(!waiting, func() app.UI { return ui.Error(v.State.Run().Err) }),
+		ui.If(v.State.Run().Err == nil, func() app.UI { return &why.Panel{State: v.State} }),
 	}
 }
