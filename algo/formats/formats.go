@@ -139,11 +139,15 @@ func unknownFormat(src *source, head []byte) error {
 			return src.failure
 		}
 	}
+	if start := bytes.Index(head, []byte("\n{")); start >= 0 {
+		return refuse(1, "remove it", "text stands before the JSON that starts on line %d", bytes.Count(head[:start], []byte("\n"))+2)
+	}
 	var titles []string
 	for _, format := range List() {
 		titles = append(titles, format.Title)
 	}
-	return refuse(1, "the formats are: "+strings.Join(titles, ", "), "the text is in no known format")
+	return refuse(1, "a table needs a header with a column called rack, slots, size, work or degree",
+		"the text is in no known format (%s)", strings.Join(titles, "; "))
 }
 
 func inFile(name string, err error) error {

@@ -2,6 +2,7 @@ package formats
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -46,7 +47,7 @@ type dump struct {
 
 	path    string // of the latest file
 	coding  coding
-	begun   bool   // its blocks have
+	started bool   // its first block has been, or it has none
 	pool    string // the first block's
 	hosts   map[string]int
 	seen    map[int64]struct{} // the numbers of its blocks
@@ -98,6 +99,9 @@ func (d *dump) line(line []byte, number int) error {
 	if done, err := d.record(line, number); done {
 		return err
 	}
+	if plain := withoutDecoration(line); len(plain) < len(line) {
+		return d.line(plain, number)
+	}
 	if _, isBlock := startsBlock(line); isBlock || line[0] == '/' && !isRemark(line) {
 		d.held, d.heldLine, d.wraps = append(d.held, line...), number, 0
 		return nil
@@ -109,6 +113,16 @@ func (d *dump) line(line []byte, number int) error {
 		d.skipped.at(number)
 	}
 	return nil
+}
+
+var colourCode = regexp.MustCompile("\x1b+\\[[0-9;]*[mK]|\x1b")
+
+// withoutDecoration undoes what terminals and web pages add: colour codes and no-break spaces.
+func withoutDecoration(line []byte) []byte {
+	if !bytes.ContainsAny(line, "\x1b\u00a0") {
+		return line
+	}
+	return bytes.TrimSpace(bytes.ReplaceAll(colourCode.ReplaceAll(line, nil), []byte("\u00a0"), []byte(" ")))
 }
 
 // startsRecord reports whether a line cannot be the rest of the one before.
@@ -148,7 +162,7 @@ func (d *dump) record(line []byte, number int) (bool, error) {
 	}
 	d.found.files++
 	d.found.bytes += f.size
-	d.path, d.coding, d.begun = strings.ToValidUTF8(string(f.path), "?"), coding{}, false
+	d.path, d.coding, d.started = strings.ToValidUTF8(string(f.path), "?"), coding{}, f.size == 0
 	if f.policy != nil {
 		if d.coding, ok = parseCoding(string(f.policy)); !ok {
 			return true, refuse(number, "a policy reads like RS-6-3-1024k", "the erasure-coding policy %s is not known", fault.Quote(string(f.policy)))

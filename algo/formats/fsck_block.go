@@ -9,10 +9,10 @@ import (
 )
 
 func (d *dump) block(b *blockLine, number int) error {
-	if b.first && d.begun {
+	if b.first && d.started && b.size > 0 { // its own file's line is missing
 		d.path, d.coding = "", coding{}
 	}
-	d.begun = true
+	d.started = true
 	d.found.blocks++
 	id, isNew := d.identify(b)
 	if !isNew {

@@ -2,10 +2,15 @@ package formats_test
 
 import (
 	"errors"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"localitylab/algo/formats"
+	"localitylab/algo/random"
 	"localitylab/algo/report"
 	"localitylab/algo/scenario"
 )
@@ -21,7 +26,7 @@ func fuzzFormats(f *testing.F, names ...string) {
 	f.Fuzz(func(t *testing.T, text string) { checkImport(t, text) })
 }
 
-func checkImport(t *testing.T, texts ...string) {
+func checkImport(t rapid.TB, texts ...string) {
 	t.Helper()
 	s, r, err := read(nil, texts...)
 	if err != nil {
@@ -53,4 +58,25 @@ func FuzzTwoFiles(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, first, second string) { checkImport(t, first, second) })
+}
+
+// Changing whole words reaches what changing bytes seldom does: names that collide, sums that overflow.
+func TestFilesWithWordsChanged(t *testing.T) {
+	texts := everyFormat(t)
+	word := regexp.MustCompile(`[\w./:\\-]+|[^\w]`)
+	odd := []string{"", "0", "-1", "1e15", "999999999999999", "1e-30", "null", "[]", "{}", `""`, "/", "\n", ",", "é", "\x00", "/default-rack", "job_1/r0"}
+	changed := rapid.Custom(func(t *rapid.T) string {
+		words := word.FindAllString(rapid.SampledFrom(texts).Draw(t, "text"), -1)
+		rng := random.Stream(rapid.Uint64().Draw(t, "seed"), "words")
+		for range 1 + rng.IntN(3) {
+			from := [][]string{words, odd}[rng.IntN(2)]
+			i := rng.IntN(len(words))
+			if len(words[i]) == 1 {
+				i = (i + 1) % len(words)
+			}
+			words[i] = from[rng.IntN(len(from))]
+		}
+		return strings.Join(words, "")
+	})
+	rapid.Check(t, func(t *rapid.T) { checkImport(t, rapid.SliceOfN(changed, 1, 3).Draw(t, "files")...) })
 }

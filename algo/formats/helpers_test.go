@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"localitylab/algo/formats"
 	"localitylab/algo/generate"
 	"localitylab/algo/model"
@@ -40,7 +42,7 @@ func mustRead(t *testing.T, texts ...string) (*scenario.Scenario, *report.Import
 	return s, r
 }
 
-func build(t *testing.T, s *scenario.Scenario) *model.Model {
+func build(t rapid.TB, s *scenario.Scenario) *model.Model {
 	t.Helper()
 	expanded, err := generate.Expand(s)
 	if err != nil {

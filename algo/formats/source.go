@@ -53,6 +53,29 @@ func (c *counter) Read(p []byte) (int, error) {
 	return n, err
 }
 
+// lineEnds turns the CRLF of Windows, and the CR of Excel for Mac, into LF.
+type lineEnds struct {
+	io.Reader
+	afterCR bool
+}
+
+func (l *lineEnds) Read(p []byte) (int, error) {
+	n, err := l.Reader.Read(p)
+	if !l.afterCR && bytes.IndexByte(p[:n], '\r') < 0 {
+		return n, err
+	}
+	kept := p[:0]
+	for _, c := range p[:n] {
+		if c == '\r' {
+			kept = append(kept, '\n')
+		} else if c != '\n' || !l.afterCR {
+			kept = append(kept, c)
+		}
+		l.afterCR = c == '\r'
+	}
+	return len(kept), err
+}
+
 func open(file File, hook progress.Hook) (*source, error) {
 	s := &source{
 		stored:   &counter{Reader: file.Reader},
@@ -71,7 +94,7 @@ func open(file File, hook progress.Hook) (*source, error) {
 		}
 	}
 	text := transform.NewReader(raw, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-	s.text = bufio.NewReaderSize(text, headSize)
+	s.text = bufio.NewReaderSize(&lineEnds{Reader: text}, headSize)
 	return s, nil
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"localitylab/algo/formats"
 	"localitylab/algo/progress"
+	"localitylab/algo/report"
 )
 
 // everyFormat returns one small file of each kind.
@@ -40,6 +41,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for name, save := range map[string]func(string) string{
 		"BOM":         func(text string) string { return "\ufeff" + text },
 		"CRLF":        crlf,
+		"CR":          func(text string) string { return strings.ReplaceAll(text, "\n", "\r") },
 		"UTF-16":      powerShell,
 		"gzip":        packed,
 		"both":        func(text string) string { return packed(powerShell(text)) },
@@ -59,11 +61,22 @@ func TestPromptAroundADump(t *testing.T) {
 	same(t, []string{"[ops@nn ~]$ hdfs fsck / -files -blocks -locations\nWARN util.NativeCodeLoader: no library\n" + dump + "[ops@nn ~]$ "}, []string{dump})
 }
 
+func TestDumpFromAWebPageOrThroughGrep(t *testing.T) {
+	dump := fixture(t, "fsck.txt")
+	same(t, []string{strings.ReplaceAll(dump, "/tmp/scratch ", "/tmp/scratch\u00a0")}, []string{dump})
+	same(t, []string{strings.ReplaceAll(dump, "/tmp/scratch", "\x1b[01;31m\x1b[K/tmp/scratch\x1b[m\x1b[K")}, []string{dump})
+
+	s, r := mustRead(t, strings.ReplaceAll(dump, "/tmp/scratch 25000000 bytes", "garbled"))
+	equal(t, s.Data[2].File, "")
+	wantNote(t, r, report.NoteWarning, 14, "no file line")
+}
+
 func TestUnreadableFiles(t *testing.T) {
 	whole := packed(fixture(t, "fsck.txt"))
 	wantRefusals(t, map[string]refusal{
 		"empty":      {" \n", 0, "empty"},
 		"prose":      {"Dear all,\nthe cluster is down.\n", 1, "no known format"},
+		"fenced":     {"```json\n{\"workflow\": {}}\n```\n", 1, "before the JSON that starts on line 2"},
 		"a workbook": {"PK\x03\x04\x14\x00", 0, "save the sheet as CSV"},
 		"cut gzip":   {whole[:len(whole)/2], 0, "damaged or cut short"},
 	})

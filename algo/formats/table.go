@@ -96,7 +96,7 @@ func readTable(src *source, p *part) error {
 	if err != nil {
 		return err
 	}
-	start := len(text) - len(bytes.TrimLeft(text, "\r\n"))
+	start := len(text) - len(bytes.TrimLeft(text, "\n"))
 	offset, separator, found := findHeader(text[start:])
 	if !found {
 		return refuse(1, "start the table at the top", "there is no header in the first %d lines", titleRows)
@@ -180,7 +180,7 @@ func (t *tableReader) readRow() {
 
 // isRemarkRow recognises a comment, a row of totals, a rule, and a sentence on a line of its own.
 func isRemarkRow(first string, filled int, h *header) bool {
-	return first[0] == '#' || strings.Trim(first, "-:= ") == "" && len(first) > 2 ||
+	return first[0] == '#' || strings.HasPrefix(first, "```") || strings.Trim(first, "-:= ") == "" && len(first) > 2 ||
 		slices.ContainsFunc([]string{"total", "totals", "sum", "grand total"}, func(word string) bool {
 			return strings.EqualFold(strings.TrimSuffix(first, ":"), word)
 		}) ||
