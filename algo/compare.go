@@ -16,12 +16,21 @@ import (
 // Schedulers describes every scheduler.
 func Schedulers() []report.Scheduler {
 	var list []report.Scheduler
-	for _, entry := range sched.List() {
+	for _, entry := range schedulerEntries() {
 		s := entry.Scheduler
 		s.Choices, s.Options = append([]string{}, s.Choices...), append([]param.Spec{}, s.Options...)
 		list = append(list, s)
 	}
 	return list
+}
+
+func schedulerEntries() []sched.Entry { return append(sched.List(), scriptEntry()) }
+
+func findScheduler(name string) (sched.Entry, error) {
+	if fault.Match(name, []string{report.ScriptScheduler}) == 0 {
+		return scriptEntry(), nil
+	}
+	return sched.Find(name)
 }
 
 // DefaultScheduler returns the scheduler for a scenario that names none: sil on a grid, hadoop on a cluster.
@@ -86,7 +95,7 @@ func shareOptions(names []string, o RunOptions) ([]RunOptions, error) {
 	var plans []RunOptions
 	var known []string
 	for _, name := range names {
-		entry, err := sched.Find(name)
+		entry, err := findScheduler(name)
 		if err != nil {
 			return nil, err
 		}

@@ -18,11 +18,15 @@ import (
 // RunOptions say how to run a scenario. The zero value runs the scenario's own choice of scheduler.
 type RunOptions struct {
 	// Scheduler is a name from Schedulers. If it is empty or the scenario's own choice, the scenario's
-	// options apply too, under those given here.
+	// options apply too, under those given here. A script runs only if it is named here.
 	Scheduler string
 	Options   param.Settings
 	// Custom, if set, is run instead of a listed scheduler, and Scheduler is only its name in the result.
 	Custom sim.Scheduler
+	// Script, if set, is what the scheduler "script" runs in place of the scenario's own.
+	Script *Script
+	// Print, if set, is given each line of Printed as a script prints it, so also in a run that then fails.
+	Print func(line string)
 	// Trace adds the attempts and transfers to the result.
 	Trace bool
 	// Now, if set, is a clock in seconds with which the result's Elapsed is measured.
@@ -43,18 +47,13 @@ func Record(p *Prepared, o RunOptions) (*report.Run, *trace.Trace, error) {
 
 func run(p *Prepared, o RunOptions, record bool) (*report.Run, *trace.Trace, error) {
 	result := &report.Run{Scheduler: o.Scheduler, Options: param.Settings{}, Seed: p.Model.Seed, Notes: p.Notes}
-	scheduler := o.Custom
-	if scheduler == nil {
-		entry, options, err := chooseScheduler(p, o)
-		if err != nil {
-			return nil, nil, err
-		}
-		scheduler, result.Scheduler, result.Options = entry.New(options), entry.Name, options.Settings()
-	}
-
 	var began float64
 	if o.Now != nil {
 		began = o.Now()
+	}
+	scheduler, err := newScheduler(p, o, result)
+	if err != nil {
+		return nil, nil, err
 	}
 	outcome, err := sim.Run(p.Model, scheduler, sim.Config{Trace: record, Progress: o.Progress})
 	if err != nil {
@@ -96,9 +95,28 @@ func Bounds(p *Prepared, hook progress.Hook) ([]report.Bound, error) {
 	return bounds, err
 }
 
+// newScheduler makes the scheduler for one run, and names it and its options in the result.
+func newScheduler(p *Prepared, o RunOptions, result *report.Run) (sim.Scheduler, error) {
+	if o.Custom != nil {
+		return o.Custom, nil
+	}
+	entry, options, err := chooseScheduler(p, o)
+	if err != nil {
+		return nil, err
+	}
+	result.Scheduler, result.Options = entry.Name, options.Settings()
+	switch {
+	case entry.Name != report.ScriptScheduler:
+		return entry.New(options), nil
+	case o.Scheduler == "":
+		return nil, errScriptUnasked
+	}
+	return newScript(p, o, options, result)
+}
+
 func chooseScheduler(p *Prepared, o RunOptions) (sched.Entry, param.Values, error) {
 	name := cmp.Or(o.Scheduler, p.Scenario.Scheduler, DefaultScheduler(p))
-	entry, err := sched.Find(name)
+	entry, err := findScheduler(name)
 	if err != nil {
 		return entry, param.Values{}, err
 	}

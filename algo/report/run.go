@@ -18,6 +18,8 @@ type Run struct {
 	// Notes say what was assumed, such as a default topology.
 	Notes []string `json:"notes"`
 
+	// Printed holds the lines that a script printed, up to a limit.
+	Printed   []string   `json:"printed,omitzero"`
 	Elapsed   *float64   `json:"elapsed,omitzero"`
 	Attempts  []Attempt  `json:"attempts,omitzero"`
 	Transfers []Transfer `json:"transfers,omitzero"`

@@ -1,0 +1,201 @@
+// Package script runs a scheduler that is written in Starlark. A script has no clock, files or network,
+// and its effort is counted in steps, so it decides alike on every machine. docs/scripting.md is its manual.
+package script
+
+import (
+	"slices"
+	"strings"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"localitylab/algo/model"
+	"localitylab/algo/progress"
+	"localitylab/algo/sim"
+	"localitylab/algo/trace"
+	"localitylab/algo/units"
+)
+
+// MaxSource is the length of the longest script, in bytes.
+const MaxSource = 256_000
+
+// File is a script's source, and the name that its errors give.
+type File struct {
+	Name, Source string
+}
+
+// Config says how a script is run.
+type Config struct {
+	// Steps is how many steps it may take while the run gets no further. Zero is DefaultSteps.
+	Steps uint64
+	// Print, if set, is given each line that it prints, up to MaxPrinted bytes in all.
+	Print    func(line string)
+	Progress progress.Hook
+}
+
+// run is one script in one simulation.
+type run struct {
+	file   string
+	thread *starlark.Thread
+	meter  meter
+
+	pick, decide, notice *starlark.Function // nil if not defined
+	returnedAt           syntax.Position    // the last return statement that pick ran
+
+	view *sim.View
+	world
+}
+
+// reducePlacer is a run whose script starts reduces itself.
+type reducePlacer struct{ *run }
+
+func (reducePlacer) PlacesReduces() {}
+
+// New runs the top level of a script, and returns a scheduler for one run. A fault in the script, here
+// or during the run, is an *Error.
+func New(f File, c Config) (sim.Scheduler, error) {
+	r := &run{file: f.Name, thread: &starlark.Thread{Print: printer(c.Print)}}
+	r.meter.attach(r.thread, c)
+	predeclared := r.predeclared()
+	program, err := compile(f, predeclared)
+	if err != nil {
+		return nil, err
+	}
+	// Unlike ExecFile, Init leaves the globals unfrozen, so they can hold state between calls.
+	globals, err := program.Init(r.thread, predeclared)
+	if err != nil {
+		return nil, r.locate(err, syntax.Position{})
+	}
+	if err := r.findHooks(globals); err != nil {
+		return nil, err
+	}
+	if own := globals["places_reduces"]; own != nil && own.Truth() {
+		return reducePlacer{r}, nil
+	}
+	return r, nil
+}
+
+// Check finds the faults that show without running any of a script.
+func Check(f File) error {
+	_, err := compile(f, new(run).predeclared())
+	return err
+}
+
+func compile(f File, predeclared starlark.StringDict) (*starlark.Program, error) {
+	source := strings.TrimPrefix(f.Source, "\ufeff")
+	switch {
+	case len(source) > MaxSource:
+		return nil, faultAt(f.Name, syntax.Position{}, "the script is too long: the limit is "+units.FormatBytes(MaxSource), "")
+	case strings.TrimSpace(source) == "":
+		return nil, faultAt(f.Name, syntax.Position{}, "the script is empty", "define pick(host, view)")
+	}
+	// Recursion stays off, since a browser's stack would overflow long before a terminal's.
+	dialect := &syntax.FileOptions{Set: true, While: true, TopLevelControl: true, GlobalReassign: true}
+	tree, err := dialect.Parse(f.Name, source, 0)
+	if err != nil {
+		return nil, compileFault(f.Name, source, err)
+	}
+	for _, statement := range tree.Stmts {
+		if load, ok := statement.(*syntax.LoadStmt); ok {
+			return nil, faultAt(f.Name, load.Load, "a script cannot load another file", "copy what it needs into it")
+		}
+	}
+	instrument(tree)
+	program, err := starlark.FileProgram(tree, predeclared.Has)
+	if err != nil {
+		return nil, compileFault(f.Name, source, err)
+	}
+	return program, nil
+}
+
+func (r *run) findHooks(globals starlark.StringDict) error {
+	for _, hook := range []struct {
+		name, params string
+		into         **starlark.Function
+	}{{"pick", "host, view", &r.pick}, {"decide", "view", &r.decide}, {"notice", "event, view", &r.notice}} {
+		f, defined := globals[hook.name].(*starlark.Function)
+		if defined && !accepts(f, strings.Count(hook.params, ",")+1) {
+			return faultAt(r.file, f.Position(), hook.name+" has the wrong parameters", "write def "+hook.name+"("+hook.params+")")
+		}
+		*hook.into = f
+	}
+	if r.pick == nil && r.decide == nil {
+		return faultAt(r.file, syntax.MakePosition(&r.file, 1, 1), "the script has no function that decides", "define pick(host, view) or decide(view)")
+	}
+	return nil
+}
+
+// accepts reports whether a function can be called with so many arguments.
+func accepts(f *starlark.Function, count int) bool {
+	return f.HasVarargs() || f.NumParams() == count || f.NumParams() > count && f.ParamDefault(count) != nil
+}
+
+// Decide calls the script's decide, and then offers each slot that is still free to its pick.
+func (r *run) Decide(v *sim.View) {
+	if r.view == nil {
+		r.view = v
+		r.openWorld()
+	}
+	r.version++
+	r.follow()
+	if r.decide != nil {
+		r.call(r.decide, r.viewValue)
+	}
+	if r.pick == nil {
+		return
+	}
+	for host := range v.Offers() {
+		r.follow()
+		r.returnedAt = r.pick.Position()
+		choice := r.call(r.pick, r.node(host), r.viewValue)
+		if choice == starlark.None {
+			continue
+		}
+		if err := v.Try(func() { r.startChoice(choice, host) }); err != nil {
+			v.Stop(r.locateAt(r.returnedAt, err))
+		}
+	}
+}
+
+// follow reads the events that have come about, and shows them to the script's notice.
+func (r *run) follow() {
+	for event := range r.view.Events {
+		switch event.Kind {
+		case sim.JobArrived:
+			r.open, r.openJobs = append(r.open, event.Job), nil
+			r.meter.refill()
+		case sim.NodeDown, sim.NodeUp:
+			r.meter.refill()
+		case sim.AttemptEnded:
+			if event.Outcome == trace.Done {
+				r.finished(event.Job)
+			}
+		default:
+		}
+		if r.notice != nil {
+			r.call(r.notice, r.record(eventClass, event), r.viewValue)
+		}
+	}
+}
+
+// finished notes that one of a job's tasks is done.
+func (r *run) finished(id model.JobID) {
+	r.meter.done = min(r.meter.done+1, r.meter.total)
+	r.meter.refill()
+	job := r.view.Job(id)
+	if job.ReducesDone < len(job.Reduces) || len(job.Reduces) == 0 && job.MapsDone < len(job.Maps) {
+		return
+	}
+	if i := slices.Index(r.open, id); i >= 0 {
+		r.open, r.openJobs = slices.Delete(r.open, i, i+1), nil
+	}
+}
+
+func (r *run) call(f *starlark.Function, args ...starlark.Value) starlark.Value {
+	r.meter.charge(callSteps)
+	result, err := starlark.Call(r.thread, f, args, nil)
+	if err != nil {
+		r.view.Stop(r.locate(err, f.Position()))
+	}
+	return result
+}
