@@ -1,0 +1,33 @@
+package sched
+
+import "testing"
+
+const busyHolder = `{"version": 1,
+	"nodes": [{"id": "r", "kind": "rack"}, {"id": "far", "kind": "host"}, {"id": "mate", "kind": "host", "parent": "r"}, {"id": "holder", "kind": "host", "parent": "r"}],
+	"data": [{"id": "x", "size": 1, "at": ["holder"]}],
+	"tasks": [{"id": "m1", "work": 20, "inputs": ["x"]}, {"id": "m2", "work": 20, "inputs": ["x"]}, {"id": "m3", "work": 20, "inputs": ["x"]}]}`
+
+func TestDelayWaitsForAHostThenForARack(t *testing.T) {
+	story(t, delayEntry, map[string]string{"nodeWait": "3", "rackWait": "2"}, busyHolder, `
+		m1 on holder 0/0/20 done
+		m2 on mate 3/3/23 done
+		m3 on far 5/5/25 done    # after a rack-local launch only the second wait applies`)
+}
+
+func TestDelayIsRewardedWhenTheHolderComesFree(t *testing.T) {
+	story(t, delayEntry, map[string]string{"nodeWait": "25"}, busyHolder, `
+		m1 on holder 0/0/20 done
+		m2 on holder 20/20/40 done
+		m3 on holder 40/40/60 done   # each launch began the wait anew`)
+}
+
+func TestDelayServesTheJobWithFewestRunningTasks(t *testing.T) {
+	story(t, delayEntry, nil, `{"version": 1, "nodes": [{"id": "h", "kind": "host", "slots": 2}],
+		"jobs": [{"id": "big"}, {"id": "small", "arrival": 1}],
+		"tasks": [{"id": "b1", "work": 2, "job": "big"}, {"id": "b2", "work": 9, "job": "big"}, {"id": "b3", "work": 2, "job": "big"},
+			{"id": "s1", "work": 2, "job": "small"}]}`, `
+		b1 on h 0/0/2 done
+		b2 on h 0/0/9 done
+		s1 on h 2/2/4 done
+		b3 on h 4/4/6 done`)
+}
