@@ -17,7 +17,7 @@ type View struct {
 
 // Render implements app.Composer.
 func (v *View) Render() app.UI {
-	return app.Section().Class("timeline", Scope).Aria("label", "Timeline").Body(
+	return app.Div().Class("timeline", Scope).Body(
 		&Chart{State: v.State, Head: func() app.UI { return &Controls{State: v.State} }},
 	)
 }

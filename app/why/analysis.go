@@ -1,8 +1,6 @@
 package why
 
 import (
-	"cmp"
-
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"localitylab/algo/plot"
@@ -20,11 +18,10 @@ type Analysis struct {
 	app.Compo
 	State *state.State
 
-	about      *protocol.Document // what was last asked about
-	why        *report.Why
-	rivals     []protocol.Ranked // of a placement by hand
-	job, ranks client.Job
-	err        error
+	about *protocol.Document // what was last asked about
+	why   *report.Why
+	job   client.Job
+	err   error
 }
 
 // OnMount implements app.Mounter.
@@ -34,31 +31,17 @@ func (a *Analysis) OnMount(ctx app.Context) {
 }
 
 // OnDismount implements app.Dismounter.
-func (a *Analysis) OnDismount() {
-	a.job.Cancel()
-	a.ranks.Cancel()
-}
+func (a *Analysis) OnDismount() { a.job.Cancel() }
 
 func (a *Analysis) ask(ctx app.Context) {
-	run := a.State.Run()
-	if run.Document == a.about {
-		return
-	}
-	a.about = run.Document
-	a.OnDismount()
-	if run.Document == nil || run.Result.Scheduler != byHand {
-		a.rivals = nil
-	}
-	if run.Document == nil {
-		a.why, a.err = nil, nil
-		return
-	}
-	client.Ask(ctx, &a.job, protocol.Why, run.Document, func(why *report.Why, err error) { a.why, a.err = why, err })
-	if run.Result.Scheduler == byHand {
-		q := protocol.RankRequest{Document: run.Document, Usual: true}
-		client.Ask(ctx, &a.ranks, protocol.Rank, q, func(ranking protocol.Ranking, err error) {
-			a.rivals, a.err = ranking.Runs, cmp.Or(a.err, err)
-		})
+	switch d := a.State.Run().Document; d {
+	case a.about:
+	case nil:
+		a.job.Cancel()
+		a.about, a.why, a.err = nil, nil, nil
+	default:
+		a.about = d
+		client.Ask(ctx, &a.job, protocol.Why, d, func(why *report.Why, err error) { a.why, a.err = why, err })
 	}
 }
 
@@ -70,7 +53,6 @@ func (a *Analysis) Render() app.UI {
 	}
 	return app.Div().Class("analysis").Body(
 		ui.Error(a.err),
-		ui.If(len(a.rivals) > 0, func() app.UI { return rivals(a.rivals) }),
 		ui.If(a.why != nil && a.why.Verdict.Cause != report.Stalled, a.verdict),
 		ui.If(a.why != nil && len(a.why.Groups) > 0, func() app.UI { return groups(a.why.Groups) }),
 		fold("Figures", figures(r)).Open(true),

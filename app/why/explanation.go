@@ -71,7 +71,7 @@ func (x *Explanation) Render() app.UI {
 			heading = "Decision " + units.FormatCount(e.Decision) + " of " + units.FormatCount(e.Decisions)
 		}
 	}
-	return app.Section().Class("explanation").Aria("label", "Why").DataSet("answered", x.shown != nil).
+	return app.Div().Class("explanation").Attr("role", "group").Aria("label", "Why").DataSet("answered", x.shown != nil).
 		Hidden(x.State.Run().Result == nil).TabIndex(-1).Body(
 		app.P().Class("eyebrow").Text(heading),
 		app.P().Class("explanation-sentence").Aria("live", "polite").Text(sentence),

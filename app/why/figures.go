@@ -9,7 +9,6 @@ import (
 	"localitylab/algo/report"
 	"localitylab/algo/units"
 	"localitylab/app/ui"
-	"localitylab/wasm/protocol"
 )
 
 func fold(title string, content ...app.UI) app.HTMLDetails {
@@ -103,38 +102,4 @@ func groups(all []report.Group) app.UI {
 			return []any{g.Node, app.Div().Body(app.P().Text(g.Sentence), app.P().Class("muted").Text(tasks))}
 		},
 	}).Open(true)
-}
-
-// byHand is the scheduler that follows the user's own placement.
-const byHand = "fixed"
-
-// Name returns how a scheduler is called in a ranking.
-func Name(scheduler string) string {
-	if scheduler == byHand {
-		return "by hand"
-	}
-	return scheduler
-}
-
-// Makespan words a run's makespan, or its lack of one.
-func Makespan(r *report.Run) string {
-	if r.Makespan == nil {
-		return "cannot finish"
-	}
-	return units.FormatSeconds(*r.Makespan)
-}
-
-// rivals puts a placement by hand among the schedulers, under the bound.
-func rivals(runs []protocol.Ranked) app.UI {
-	return &ui.Table{
-		Caption: "Your placement beside the schedulers", Count: 1 + len(runs),
-		Columns:  []ui.Column{{Title: "Scheduler"}, {Title: "Ends at", Numeric: true}},
-		Selected: func(i int) bool { return i > 0 && runs[i-1].Scheduler == byHand },
-		Row: func(i int) []any {
-			if i == 0 {
-				return []any{app.Span().Class("muted").Text("lower bound"), units.FormatSeconds(runs[0].LowerBound)}
-			}
-			return []any{Name(runs[i-1].Scheduler), Makespan(&runs[i-1].Run)}
-		},
-	}
 }

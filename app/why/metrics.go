@@ -28,7 +28,7 @@ func (m *Metrics) OnMount(ctx app.Context) { m.State.Watch(ctx, state.Ran, nil) 
 func (m *Metrics) Render() app.UI {
 	run := m.State.Run()
 	r := run.Result
-	section := app.Section().Class("metrics").Aria("label", "Result").Aria("busy", run.Status == state.Running)
+	section := app.Div().Class("metrics").Aria("busy", run.Status == state.Running)
 	if r == nil {
 		text := "There is no result to show."
 		if run.Status == state.Running {

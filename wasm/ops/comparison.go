@@ -82,21 +82,15 @@ func (c *Call) result(d *protocol.Document) (*report.Run, error) {
 		named := func(step progress.Step) error {
 			return c.Progress.Report("Running "+d.Scenario.Scheduler, int(step.Done), int(step.Total))
 		}
-		return algo.Run(p, algo.RunOptions{Progress: named})
+		return algo.Run(p, algo.RunOptions{Scheduler: d.Scenario.Scheduler, Progress: named})
 	})
 }
 
-func firstDifference(c *Call, documents [2]*protocol.Document) (*protocol.Difference, error) {
-	a, err := c.Replay(documents[0])
+func firstDifference(c *Call, documents [2]*protocol.Document) (protocol.Difference, error) {
+	runs, err := c.replays(documents[:])
 	if err != nil {
-		return nil, err
+		return protocol.Difference{}, err
 	}
-	b, err := c.Replay(documents[1])
-	if err != nil {
-		return nil, err
-	}
-	if d, found := replay.FirstDifference(a, b); found {
-		return &protocol.Difference{Time: d.Time, Events: d.Events}, nil
-	}
-	return nil, nil
+	d, found := replay.FirstDifference(runs[0], runs[1])
+	return protocol.Difference{End: max(runs[0].Trace.End, runs[1].Trace.End), Found: found, Time: d.Time, Events: d.Events}, nil
 }

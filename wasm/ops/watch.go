@@ -34,6 +34,16 @@ func (c *Call) Replay(d *protocol.Document) (*replay.Replay, error) {
 	return w.Replay, nil
 }
 
+func (c *Call) replays(documents []*protocol.Document) (runs []*replay.Replay, err error) {
+	runs = make([]*replay.Replay, len(documents))
+	for i, d := range documents {
+		if runs[i], err = c.Replay(d); err != nil {
+			return nil, err
+		}
+	}
+	return runs, nil
+}
+
 func init() {
 	handle(protocol.Gantt, drawGantt)
 	handle(protocol.Pick, pickEvent)
@@ -64,11 +74,9 @@ func pickEvent(c *Call, q protocol.GanttRequest) (protocol.Moment, error) {
 }
 
 func stepDecisions(c *Call, q protocol.StepRequest) (at protocol.Position, err error) {
-	runs := make([]*replay.Replay, len(q.Documents))
-	for i, d := range q.Documents {
-		if runs[i], err = c.Replay(d); err != nil {
-			return at, err
-		}
+	runs, err := c.replays(q.Documents)
+	if err != nil {
+		return at, err
 	}
 	at = q.From
 	for range max(q.By, -q.By) {

@@ -41,11 +41,13 @@ func (d *Document) Rival(scheduler string) *Document {
 	return d.WithScheduler(scheduler, nil)
 }
 
-// Differ finds the first different decision of two runs of one scenario. The answer is nil if they have none.
-var Differ = Op[[2]*Document, *Difference]{Name: "differ"}
+// Differ finds the first different decision of two runs of one scenario.
+var Differ = Op[[2]*Document, Difference]{Name: "differ"}
 
-// Difference is the first instant at which two runs decided differently.
+// Difference is the first instant at which two runs decided differently, if they did.
 type Difference struct {
+	End    float64 // of the longer run
+	Found  bool
 	Time   float64
 	Events [2]report.Event // none for a run that started nothing different then
 }

@@ -1,0 +1,132 @@
+package compare
+
+import (
+	"slices"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"localitylab/algo/units"
+	"localitylab/app/client"
+	"localitylab/app/state"
+	"localitylab/app/timeline"
+	"localitylab/app/ui"
+	"localitylab/app/why"
+	"localitylab/app/workbench/topology"
+	"localitylab/wasm/protocol"
+)
+
+func (v *View) duel() app.UI {
+	var options []ui.Option
+	for _, name := range v.names() {
+		options = append(options, ui.Option{Value: name, Label: label(name)})
+	}
+	choice := func(side int, title string) app.UI {
+		return &ui.Select{Label: title, HideLabel: true, Options: options, Value: v.pair[side], OnChange: func(_ app.Context, name string) {
+			if name == v.pair[1-side] {
+				v.pair[1-side] = v.pair[side]
+			}
+			v.pair[side] = name
+		}}
+	}
+	return app.Section().Class("card stack", timeline.Scope).Aria("label", "Two runs on one clock").Body(
+		app.Div().Class("row").Body(
+			app.H2().Class("duel-title").Text("Two runs on one clock"),
+			choice(0, "First run"), app.Span().Text("and"), choice(1, "Second run"),
+		),
+		&Duel{Documents: [2]*protocol.Document{v.ranked.Rival(v.pair[0]), v.ranked.Rival(v.pair[1])}},
+	)
+}
+
+// Duel plays two runs of one scenario side by side. It runs whatever it is given, a script too.
+type Duel struct {
+	app.Compo
+	Documents [2]*protocol.Document
+
+	states     [2]*state.State
+	zoom       *timeline.Zoom
+	known      bool // whether they differ
+	difference protocol.Difference
+	job        client.Job
+	err        error
+}
+
+// CompoID implements app.DismountEnforcer.
+func (d *Duel) CompoID() string { return d.Documents[0].RunKey() + d.Documents[1].RunKey() }
+
+// OnInit implements app.Initializer.
+func (d *Duel) OnInit() {
+	d.zoom = &timeline.Zoom{}
+	for i, document := range d.Documents {
+		s := state.New(document)
+		s.Lock(state.ChooseScheduler, state.EditScenario, state.FailNodes)
+		if s.Run().Status != state.Running {
+			s.Start()
+		}
+		d.states[i] = s
+	}
+}
+
+// OnMount implements app.Mounter.
+func (d *Duel) OnMount(ctx app.Context) {
+	client.Ask(ctx, &d.job, protocol.Differ, d.Documents, func(difference protocol.Difference, err error) {
+		d.known, d.difference, d.err = err == nil, difference, err
+	})
+	for _, s := range d.states {
+		s.Watch(ctx, state.Ran, nil)
+	}
+}
+
+// OnDismount implements app.Dismounter.
+func (d *Duel) OnDismount() {
+	d.job.Cancel()
+	for _, s := range d.states {
+		s.Close()
+	}
+}
+
+func (d *Duel) jump(app.Context) {
+	d.states[0].SetPlaying(false)
+	d.states[0].SetMoment(d.difference.Time)
+	for i, s := range d.states {
+		timeline.Select(s, d.difference.Events[i])
+	}
+}
+
+// Render implements app.Composer.
+func (d *Duel) Render() app.UI {
+	ran := !slices.ContainsFunc(d.states[:], func(s *state.State) bool { return s.Run().Result == nil })
+	note := ""
+	switch {
+	case d.difference.Found:
+		note = "They part at " + units.FormatSeconds(d.difference.Time) + "."
+	case d.known:
+		note = "They make the same decisions throughout."
+	}
+	return app.Div().Class("stack").Body(
+		app.Div().Class("duel-clock").Body(
+			&timeline.Controls{State: d.states[0], Rival: d.states[1]},
+			ui.Button("search", "First different decision", d.jump).Disabled(!d.difference.Found || !ran),
+			app.Span().Class("muted").Attr("role", "status").Text(note),
+		),
+		ui.Error(d.err),
+		ui.If(d.job.Running(), func() app.UI {
+			return ui.Progress("Recording both runs", d.job.Step(), func(app.Context) { d.OnDismount() })
+		}),
+		app.Div().Class("duel").Body(d.side(0), d.side(1)),
+	)
+}
+
+func (d *Duel) side(i int) app.UI {
+	s, name := d.states[i], label(d.Documents[i].Scenario.Scheduler)
+	return app.Div().Class("stack").Attr("role", "group").Aria("label", "Run of "+name).Body(
+		&topology.View{State: s},
+		&timeline.Chart{State: s, Zoom: d.zoom, Until: d.difference.End, Head: func() app.UI {
+			ending := ""
+			if result := s.Run().Result; result != nil {
+				ending = makespan(result)
+			}
+			return app.H3().Body(app.Text(name+" "), app.Span().Class("muted").Text(ending))
+		}},
+		&why.Explanation{State: s, Hint: "Click a bar, or step through both runs' decisions together."},
+	)
+}

@@ -1,0 +1,137 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"localitylab/algo/plot"
+	"localitylab/algo/report"
+	"localitylab/algo/units"
+	"localitylab/app/canvas"
+	"localitylab/app/route"
+	"localitylab/app/ui"
+	"localitylab/app/why"
+	"localitylab/wasm/protocol"
+)
+
+const unknown = "–"
+
+func makespan(r *report.Run) string {
+	if r.Makespan == nil {
+		return "cannot finish"
+	}
+	return units.FormatSeconds(*r.Makespan)
+}
+
+// column is one figure of the ranked table.
+type column struct {
+	title string
+	value func(r *protocol.Ranked) string
+}
+
+func columns(runs []protocol.Ranked) []column {
+	best := runs[0].Makespan
+	all := []column{
+		{"Makespan", func(r *protocol.Ranked) string { return makespan(&r.Run) }},
+		{"÷ best", func(r *protocol.Ranked) string {
+			if r.Makespan == nil || *best == 0 {
+				return unknown
+			}
+			return plot.Ratio.Format(*r.Makespan / *best)
+		}},
+		{"Above the bound", func(r *protocol.Ranked) string {
+			if gap, known := why.Gap(&r.Run); known {
+				return units.FormatPercent(gap)
+			}
+			return unknown
+		}},
+		{"Bytes moved", func(r *protocol.Ranked) string { return units.FormatBytes(r.BytesMoved) }},
+		{"Slots in use", func(r *protocol.Ranked) string { return units.FormatPercent(r.Utilisation) }},
+		{"Work wasted", func(r *protocol.Ranked) string { return units.FormatSeconds(r.WastedWork) }},
+	}
+	if slices.ContainsFunc(runs, func(r protocol.Ranked) bool { return r.MeanJobTime != nil }) {
+		all = append(all, column{"Mean job time", func(r *protocol.Ranked) string {
+			if r.MeanJobTime == nil {
+				return unknown
+			}
+			return units.FormatSeconds(*r.MeanJobTime)
+		}})
+	}
+	return all
+}
+
+// place returns a run's rank, which runs that end together share.
+func place(runs []protocol.Ranked, i int) string {
+	if runs[i].Makespan == nil {
+		return unknown
+	}
+	return units.FormatCount(1 + slices.IndexFunc(runs, func(r protocol.Ranked) bool { return *r.Makespan*(1+1e-9) >= *runs[i].Makespan }))
+}
+
+func (v *View) table() app.UI {
+	runs := v.ranking.Runs
+	figures := columns(runs)
+	heads := []ui.Column{{Title: "Rank"}, {Title: "Scheduler"}}
+	for _, c := range figures {
+		heads = append(heads, ui.Column{Title: c.title, Numeric: true})
+	}
+	save := func(app.Context) {
+		ui.Download(cmp.Or(v.State.Scenario().Name, "Comparison")+" results.csv", "text/csv", v.ranking.CSV)
+	}
+	first := &runs[0]
+	return app.Section().Class("card stack").Aria("label", "Ranking").Body(
+		app.Div().Class("row").Body(app.H2().Class("grow").Text("Ranking"), ui.Button("download", "Results (CSV)", save).Class("small")),
+		&ui.Table{Caption: "Schedulers by makespan", HideCaption: true, Columns: heads, Count: len(runs), Row: func(i int) []any {
+			row := []any{place(runs, i), v.opener(runs[i].Scheduler)}
+			for _, c := range figures {
+				row = append(row, c.value(&runs[i]))
+			}
+			return row
+		}},
+		app.P().Class("figure-note").Text(fmt.Sprintf("Seed %d. No scheduler can finish before %s, by the %s bound.",
+			first.Seed, units.FormatSeconds(first.LowerBound), first.Bounds[0].Name)),
+	)
+}
+
+// opener is a scheduler's name, which shows its run on the workbench.
+func (v *View) opener(scheduler string) app.UI {
+	return app.Button().Type("button").Class("row-button").Title("Watch it on the workbench").Text(label(scheduler)).
+		OnClick(func(app.Context, app.Event) {
+			if scheduler != v.State.Scenario().Scheduler {
+				v.State.Choose(scheduler, nil)
+			}
+			route.Show(route.Workbench)
+		}, ui.Fresh())
+}
+
+func charts(runs []protocol.Ranked) app.UI {
+	bound := runs[0].LowerBound
+	makespans := plot.BarChart{
+		Of: "Scheduler", Axis: plot.Axis{Unit: plot.Seconds},
+		Rules: []plot.Rule{{Label: "lower bound " + units.FormatSeconds(bound), Value: bound}},
+	}
+	locality := plot.BarChart{Of: "Scheduler", Parts: why.Levels}
+	moved := plot.BarChart{Of: "Scheduler", Axis: plot.Axis{Unit: plot.Bytes}, Parts: []plot.Part{
+		{Name: "across the core", Colour: plot.Accent}, {Name: "below it", Colour: plot.Neutral},
+	}}
+	for i := range runs {
+		r := &runs[i]
+		name := label(r.Scheduler)
+		bar := plot.Bar{Label: name, Note: makespan(&r.Run), Colour: plot.Accent}
+		if r.Makespan != nil {
+			bar.Values = []float64{*r.Makespan}
+		}
+		core := r.CoreBytes.Input + r.CoreBytes.Shuffle + r.CoreBytes.Repair
+		makespans.Bars = append(makespans.Bars, bar)
+		locality.Bars = append(locality.Bars, plot.Bar{Label: name, Values: why.Counts(r.Locality)})
+		moved.Bars = append(moved.Bars, plot.Bar{Label: name, Values: []float64{core, max(0, math.Round(r.BytesMoved-core))}})
+	}
+	figure := func(title string, chart plot.BarChart) app.UI {
+		return app.Div().Class("card").Body(&canvas.Figure{Title: title, Chart: chart})
+	}
+	return app.Div().Class("grid").Body(figure("Makespan", makespans), figure("Tasks by locality", locality), figure("Bytes moved", moved))
+}
