@@ -1,0 +1,242 @@
+import { board, button, click, drag, inspector, readPictures, scenarioOf, tab, where, written } from "./drawing.js";
+import { accessible, assert, downloaded, eventually, finished, locality, PHONE, test } from "./harness.js";
+import { example } from "./scenarios.js";
+import { nameField, rename } from "./storage.js";
+
+const result = (page) => page.getByRole("complementary", { name: "Result" });
+const showsMakespan = (page, seconds) =>
+  eventually(async () => assert.match(await result(page).textContent(), new RegExp(`Makespan\\s*${seconds} s`)));
+const paths = ({ nodes }) => nodes.map(({ id, parent = "" }) => `${parent}/${id}`).join(" ");
+
+// Both ways of drawing make this. t1 runs on h1, beside its 100 MB. t2 runs on h2 and fetches the same
+// object over a 10 MB/s link, so it ends at 10 + 10 s.
+async function checkDrawingAndReload(page) {
+  await showsMakespan(page, 20);
+  await rename(page, "Drawn");
+  await page.reload();
+  await showsMakespan(page, 20);
+  assert.equal(await nameField(page).inputValue(), "Drawn");
+  const drawn = await scenarioOf(page);
+  assert.equal(paths(drawn), "/r1 r1/h1 r2/h2 /r2");
+  assert.deepEqual(drawn.data, [{ id: "b1", size: "100MB", at: ["h1"] }]);
+  assert.deepEqual(drawn.tasks.map(({ inputs }) => inputs), [["b1"], ["b1"]]);
+}
+
+test("two racks and a workload are drawn with the mouse, run, saved and reloaded", async ({ page, visit }) => {
+  await readPictures(page);
+  await visit();
+  await button(page, "New scenario").click();
+  await page.getByText("An empty canvas").waitFor();
+  await button(page, "Add rack").click();
+  await result(page).getByText("One more step").waitFor();
+  for (const name of ["Add host", "Add host", "Add rack"]) await button(page, name).click();
+  await click(page, "1 Gbps", { clickCount: 2 });
+  await page.getByLabel("Link of r1").fill("10MB/s");
+  await page.keyboard.press("Enter");
+  await drag(page, "h2", "r2");
+
+  await tab(page, "Workload").click();
+  for (const name of ["Add task", "Add task", "Add object"]) await button(page, name).click();
+  await inspector(page).getByLabel("Size").fill("100 MB");
+  await drag(page, "t1", "b1");
+  await drag(page, "b1", "t2");
+  await page.getByText("One-many", { exact: true }).waitFor();
+  await checkDrawingAndReload(page);
+});
+
+test("the same is drawn with the keyboard alone", async ({ page, visit }) => {
+  const press = async (...keys) => {
+    for (const key of keys) {
+      await page.keyboard.press(key);
+      await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+    }
+  };
+  const tabTo = async (target, key = "Tab") => {
+    await target.waitFor();
+    for (let presses = 0; !(await target.evaluate((element) => element === document.activeElement)); presses++) {
+      assert.ok(presses < 60, `the Tab key never reaches ${target}`);
+      await page.keyboard.press(key);
+    }
+  };
+  const type = async (label, text) => {
+    await tabTo(inspector(page).getByLabel(label));
+    await page.keyboard.type(`${text}\n`);
+  };
+  const pick = async (label, name) => {
+    const picker = inspector(page).getByRole("group", { name: label, exact: true });
+    await tabTo(picker.getByRole("button").first());
+    await press("Enter");
+    await tabTo(picker.locator(".menu-list").getByRole("button", { name }), "ArrowDown");
+    await press("Enter");
+  };
+  await visit();
+  await tabTo(button(page, "New scenario"));
+  await press("Enter");
+  await page.getByText("An empty canvas").waitFor();
+  await tabTo(board(page));
+  await press("r", "h", "h", "r");
+  await type("Link", "10MB/s");
+  await tabTo(board(page), "Shift+Tab");
+  await press("ArrowLeft", "ArrowDown", "ArrowDown");
+  await pick("In", "r2");
+
+  await tabTo(tab(page, "Topology"), "Shift+Tab");
+  await press("ArrowRight");
+  await tabTo(page.getByRole("application", { name: "Workload" }));
+  await press("o");
+  await type("Size", "100MB");
+  await tabTo(board(page), "Shift+Tab");
+  await press("t");
+  await pick("Reads", "b1");
+  await tabTo(board(page), "Shift+Tab");
+  await press("Control+d");
+  await checkDrawingAndReload(page);
+});
+
+test("every edit is undone and redone, and deleting says what becomes of the data", async ({ page, visit }) => {
+  await readPictures(page);
+  await visit({ example: "by-hand" });
+  const original = await scenarioOf(page);
+  await drag(page, "b3", "h3");
+  await click(page, "r1");
+  await page.keyboard.press("Delete");
+  await page.getByText("b3 still has a copy elsewhere. The last copies of b1 and b2 moved to h3.").waitFor();
+  await click(page, "r2");
+  await page.keyboard.press("Control+d");
+  await where(page, "h4");
+  await click(page, "h3");
+  await page.keyboard.down("Shift");
+  await click(page, "h4");
+  await page.keyboard.up("Shift");
+  await inspector(page).getByText("2 nodes").waitFor();
+  const slots = inspector(page).getByLabel("Slots");
+  await slots.fill("0");
+  await slots.press("Enter");
+  await page.getByRole("alert").getByText("zero is not allowed").waitFor();
+  await slots.fill("3");
+  await slots.press("Enter");
+  const edited = await scenarioOf(page);
+  assert.equal(paths(edited), "/r2 r2/h3 /r3 r3/h4");
+  assert.deepEqual(edited.nodes.map((node) => node.slots), [undefined, 3, undefined, 3]);
+
+  for (const [key, expected] of [["Control+z", original], ["Control+Shift+z", edited]]) {
+    for (let step = 0; step < 4; step++) await page.keyboard.press(key);
+    assert.deepEqual(await scenarioOf(page), expected);
+  }
+});
+
+test("editing one element turns a recipe into lists, and keeps the result", async ({ page, visit }) => {
+  await readPictures(page);
+  await visit({ example: "grid-random" });
+  await finished(page);
+  await click(page, "s1", { clickCount: 2 });
+  await page.getByLabel("New name").fill("Sydney");
+  await page.keyboard.press("Enter");
+  await where(page, "Sydney");
+  await page.getByLabel("Workload from").selectOption("Drawn by hand");
+  await finished(page);
+  const listed = await scenarioOf(page);
+  assert.deepEqual([listed.topology, listed.workload], [undefined, undefined]);
+  const makespan = (scenario) => JSON.parse(locality(["run", "-", "--json"], scenario)).makespan;
+  assert.equal(makespan(listed), makespan(example("grid-random")));
+});
+
+test("failing a rack live leaves the past as it was, and a run that cannot finish names blocks and tasks", async ({ page, visit }) => {
+  await readPictures(page);
+  await visit();
+  await finished(page);
+  await page.getByRole("slider", { name: "Time" }).fill("9");
+  await button(page, "Fail a node").click();
+  await click(page, "r1");
+  await where(page, "✕ down");
+  await finished(page);
+  const failed = await scenarioOf(page);
+  assert.deepEqual(failed.failures, [{ node: "r1", at: 9 }]);
+
+  const attempts = (scenario) => JSON.parse(locality(["run", "-", "--json", "--trace"], scenario)).attempts;
+  const past = (all) => all.filter(({ start }) => start < 9).map(({ task, host, start }) => [task, host, start]);
+  const [before, after] = [attempts(example("three-racks")), attempts(failed)];
+  assert.deepEqual(past(after), past(before));
+  assert.ok(after.some(({ outcome, end }) => outcome === "failed" && end === 9));
+
+  await click(page, "r2");
+  await page.keyboard.press("x");
+  await eventually(async () => assert.match(await result(page).textContent(), /b14/));
+  assert.match(await result(page).textContent(), /m14/);
+  assert.doesNotMatch(await result(page).textContent(), /Makespan\s*\d/);
+});
+
+test("tasks are placed by hand, and the makespan stands beside the schedulers' and the bound", async ({ page, visit }) => {
+  await readPictures(page);
+  await visit({ example: "by-hand" });
+  await button(page, "Place by hand").click();
+  const scores = page.getByRole("region", { name: "You and the schedulers" });
+  await scores.getByText("Place 3 more").waitFor();
+  for (const task of ["m1", "m2", "m3"]) await drag(page, button(page, task), "h1");
+  await scores.getByText("You are 5 s behind").waitFor(); // 4 + 6 + 10 s on one host
+  await drag(page, "m1", "h3");
+  await scores.getByRole("row", { name: "You 16 s" }).waitFor();
+  await drag(page, "m2", "h2");
+  await scores.getByText("You meet the lower bound").waitFor();
+  for (const name of ["You 10 s", "Lower bound 10 s", "hadoop 15 s"]) await scores.getByRole("row", { name }).waitFor();
+  await scores.getByRole("button", { name: "Start from where hadoop put them" }).click();
+  await scores.getByRole("row", { name: "You 15 s" }).waitFor();
+});
+
+test("text takes effect as it is typed, faults are marked in place, and markup in names stays text", async ({ page, visit }) => {
+  const markup = '<img src=x onerror="alert(1)">';
+  await readPictures(page);
+  await visit({ example: "by-hand", tab: "text" });
+  const text = page.getByLabel("Scenario as JSON");
+  await eventually(async () => assert.match(await text.inputValue(), /"nodes"/));
+  const good = await text.inputValue();
+  const bad = good.replace('"inputs": ["b2"]', '"inputs": ["b22"]');
+  await text.fill(bad);
+  const line = bad.split("\n").findIndex((row) => row.includes("b22")) + 1;
+  await page.getByRole("alert").getByText(`line ${line}`).waitFor();
+  await tab(page, "Topology").click();
+  await tab(page, "Text").click();
+  await eventually(async () => assert.equal(await text.inputValue(), bad));
+
+  await text.fill(good.replaceAll(/"(h1|b1|m1)"/g, (name) => JSON.stringify(`${markup}${name[1]}`)).replaceAll('"r2"', '"<b>&"'));
+  await tab(page, "Topology").click();
+  await where(page, "<b>&");
+  await button(page, "Save the picture").click();
+  const svg = await downloaded(page, () => button(page, "Picture (SVG)").click());
+  assert.match(svg.text, />&lt;b&gt;&amp;</);
+  for (const [name, cell] of [["Topology", `${markup}h`], ["Workload", `${markup}m`]]) {
+    await tab(page, name).click();
+    await page.locator(".drawing").getByRole("button", { name: "Show as a table" }).click();
+    await button(page, cell).click();
+    assert.equal(await inspector(page).getByLabel("Name").inputValue(), cell);
+  }
+  assert.equal(await page.locator("main img, main b").count(), 0);
+});
+
+test("a large topology folds into summaries, and opens as it is zoomed", async ({ page, visit }) => {
+  await readPictures(page);
+  const topology = { generator: "cluster", racks: 20, hosts: 40 };
+  await visit({ scenario: { version: 1, topology, workload: { generator: "random", tasks: 600, objects: 5000 } } });
+  await where(page, "40 hosts");
+  for (let times = 0; !(await written(page)).some(({ text }) => /^r1h\d+$/.test(text)); times++) {
+    assert.ok(times < 3);
+    await click(page, "r1", { clickCount: 2 });
+  }
+  await tab(page, "Workload").click();
+  await page.locator(".drawing").getByRole("button", { name: "Last page" }).first().click();
+  await button(page, "t600").waitFor();
+});
+
+for (const [name, options] of [["light and wide", {}], ["dark on a phone", { viewport: PHONE, colorScheme: "dark" }]]) {
+  test(`the workbench is accessible, ${name}`, options, async ({ page, visit }) => {
+    await visit({ example: "rack-loss" });
+    await finished(page);
+    await board(page).press("ArrowDown");
+    await inspector(page).waitFor();
+    await accessible(page);
+    await tab(page, "Workload").click();
+    await page.locator(".drawing").getByRole("button", { name: "Show as a table" }).click();
+    await page.getByLabel("Job name").waitFor();
+    await accessible(page);
+  });
+}
