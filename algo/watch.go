@@ -33,7 +33,10 @@ func Watch(p *Prepared, result *report.Run, t *trace.Trace, hook progress.Hook) 
 
 // Why says what held the run back, lists the scheduler's groups, and explains some events.
 func (w *Watched) Why(events ...report.Event) *report.Why {
-	why := &report.Why{Scheduler: w.Result.Scheduler, Verdict: explain.Verdict(w.Replay, w.Result), Groups: explain.Groups(w.Replay)}
+	why := &report.Why{
+		Scheduler: w.Result.Scheduler, Options: w.Result.Options, Seed: w.Result.Seed, Notes: w.Result.Notes,
+		Verdict: explain.Verdict(w.Replay, w.Result), Groups: explain.Groups(w.Replay),
+	}
 	for _, e := range events {
 		why.Explanations = append(why.Explanations, w.Explain(e, -1))
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// Computing is what a run is for, so any other cause is named once it takes this share of the path.
+	// Computing is what a run is for, so the largest other cause is named once they take this share of the path together.
 	notable = 0.25
 	// A link this busy sets the pace even when prefetching keeps attempts from waiting for it.
 	saturated = 0.9
@@ -39,7 +39,7 @@ func Verdict(r *replay.Replay, run *report.Run) report.Verdict {
 			spent.Seconds += s.length()
 		}
 		v.Path = append(v.Path, spent)
-		if cause != report.Compute && spent.Seconds >= notable*end && spent.Seconds > most.Seconds {
+		if cause != report.Compute && v.Path[0].Seconds <= (1-notable)*end && spent.Seconds > most.Seconds {
 			most = spent
 		}
 		slices.SortStableFunc(by[cause], func(a, b stretch) int { return cmp.Compare(b.length(), a.length()) })
@@ -56,6 +56,9 @@ func Verdict(r *replay.Replay, run *report.Run) report.Verdict {
 		v.Sentence = fmt.Sprintf("It spent %s waiting, most of all for %s.", share, awaited(r, by[report.Waiting][0].to))
 	default:
 		v.Cause, v.Sentence = busy(r)
+	}
+	if again := run.Outcomes.Failed + run.Outcomes.Lost; again > 0 {
+		v.Sentence += " Failures also undid " + units.Plural(again, "attempt") + "."
 	}
 	if longest := by[v.Cause]; len(longest) > 0 && longest[0].event.Kind != "" {
 		v.Related = append(v.Related, related(r, longest[0].event.Kind, longest[0].event.Index, ""))
@@ -121,21 +124,21 @@ func busy(r *replay.Replay) (report.Cause, string) {
 	if end == 0 {
 		return report.Compute, "Nothing held it back: it took no time."
 	}
-	slots, computing := 0.0, 0.0
+	slots, computing := 0.0, 0.0 // both in slot-seconds
 	for _, h := range r.Model.Hosts {
-		slots += float64(r.Model.Nodes[h].Slots)
+		slots += float64(float64(r.Model.Nodes[h].Slots) * r.Uptime(h))
 	}
 	for i := range r.Trace.Attempts {
 		if a := &r.Trace.Attempts[i]; a.Ready != trace.Never {
 			computing += a.End - a.Ready
 		}
 	}
-	share := min(1, computing/(slots*end))
+	share := min(1, computing/slots)
 	if links := r.Busiest(1); len(links) > 0 && r.Busy(links[0])/end > max(saturated, share) {
 		return report.Link, fmt.Sprintf("The network set the pace: %s was %s used over the run.", r.LinkName(links[0]), use(r, links[0]))
 	}
 	return report.Compute, fmt.Sprintf(
-		"Compute set the pace: the last tasks to finish seldom waited, and slots computed for %s of the time.", units.FormatPercent(share))
+		"Compute set the pace: the last tasks to finish seldom waited, and slots computed for %s of their time.", units.FormatPercent(share))
 }
 
 // bound says which lower bound binds and how far a run is from it.

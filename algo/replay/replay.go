@@ -3,6 +3,7 @@
 package replay
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -181,7 +182,7 @@ func FetchEnd(a *trace.Attempt) float64 {
 // Outage is a spell in which a node is down, because Node, which is it or above it, failed.
 type Outage = model.Failure
 
-// Outages returns the spells in which a node is down. They may overlap.
+// Outages returns the spells in which a node is down, by their starts. They may overlap.
 func (r *Replay) Outages(n model.NodeID) []Outage { return r.outages[n] }
 
 // Down reports whether a node is down at a time.
@@ -192,6 +193,16 @@ func (r *Replay) Down(n model.NodeID, time float64) bool {
 		}
 	}
 	return false
+}
+
+// Uptime returns for how much of the run a node was up.
+func (r *Replay) Uptime(n model.NodeID) float64 {
+	up, since := 0.0, 0.0
+	for _, o := range r.outages[n] {
+		up += max(0, min(o.At, r.Trace.End)-since)
+		since = max(since, o.Until)
+	}
+	return up + max(0, r.Trace.End-since)
 }
 
 func (r *Replay) indexOutages() {
@@ -205,6 +216,7 @@ func (r *Replay) indexOutages() {
 		for above := model.NodeID(n); above != model.None; above = m.Nodes[above].Parent {
 			r.outages[n] = append(r.outages[n], own[above]...)
 		}
+		slices.SortStableFunc(r.outages[n], func(a, b Outage) int { return cmp.Compare(a.At, b.At) })
 	}
 }
 

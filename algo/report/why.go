@@ -1,5 +1,7 @@
 package report
 
+import "localitylab/algo/param"
+
 // EventKind tells attempts from transfers.
 type EventKind string
 
@@ -87,10 +89,13 @@ type Group struct {
 
 // Why is a run in words.
 type Why struct {
-	Scheduler    string        `json:"scheduler"`
-	Verdict      Verdict       `json:"verdict"`
-	Groups       []Group       `json:"groups"`
-	Explanations []Explanation `json:"explanations"`
+	Scheduler    string         `json:"scheduler"`
+	Options      param.Settings `json:"options"`
+	Seed         uint64         `json:"seed"`
+	Notes        []string       `json:"notes"`
+	Verdict      Verdict        `json:"verdict"`
+	Groups       []Group        `json:"groups"`
+	Explanations []Explanation  `json:"explanations"`
 }
 
 // Export is a kind of file that is made from one run.

@@ -60,7 +60,9 @@ type Figure struct {
 // Render implements app.Composer.
 func (f *Figure) Render() app.UI {
 	chart := titled{f.Chart, f.Title}
-	picture := func(width float64) *plot.Picture { return chart.Draw(cmp.Or(width, f.JSValue().Get("clientWidth").Float())) }
+	picture := func(width float64) *plot.Picture {
+		return chart.Draw(cmp.Or(width, f.JSValue().Get("clientWidth").Float()))
+	}
 	return app.Figure().Class("figure").Body(
 		app.FigCaption().Class("figure-head").Body(
 			app.Span().Class("grow").Text(f.Title),

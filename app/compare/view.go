@@ -127,7 +127,7 @@ func (v *View) Render() app.UI {
 func (v *View) picker() app.UI {
 	boxes := []app.UI{}
 	for _, s := range v.schedulers {
-		if s.Name == "script" && (v.State.Scenario().Script == "" || !v.State.ScriptAllowed()) {
+		if s.Name == report.ScriptScheduler && (v.State.Scenario().Script == "" || !v.State.ScriptAllowed()) {
 			continue
 		}
 		toggle := func(ctx app.Context, on bool) { v.toggle(ctx, s.Name, on) }

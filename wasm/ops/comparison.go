@@ -31,7 +31,7 @@ func rankSchedulers(c *Call, q protocol.RankRequest) (ranking protocol.Ranking, 
 	}
 	var runs []*report.Run
 	for _, name := range names {
-		if name == "script" && !q.Script {
+		if name == report.ScriptScheduler && !q.Script {
 			continue
 		}
 		run, err := c.result(q.Document.Rival(name))
