@@ -1,3 +1,5 @@
+// Package algo is the front door of Locality Lab. The worker, the command line and other Go programs all call
+// it, so nothing is computed in two places: Load files, Prepare the scenario, then Run or Compare schedulers.
 package algo
 
 import (

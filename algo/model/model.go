@@ -2,12 +2,15 @@
 // The engine, the bounds and the pictures all read it, and none of them changes it.
 package model
 
-// Indexes into a model's lists.
 type (
-	NodeID   int32
+	// NodeID is an index into a model's Nodes.
+	NodeID int32
+	// ObjectID is an index into its Objects.
 	ObjectID int32
-	TaskID   int32
-	JobID    int32
+	// TaskID is an index into its Tasks.
+	TaskID int32
+	// JobID is an index into its Jobs.
+	JobID int32
 )
 
 // None stands for no node, object, task or job.

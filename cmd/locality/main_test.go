@@ -78,7 +78,7 @@ func TestBadInputExitsWith2AndPrintsOnlyAMessage(t *testing.T) {
 		{"{\n\"topology\": {\"generator\": \"grid\",\n\"sits\": 2}}", "run -", `line 3: topology.sits: unknown setting; did you mean "sites"?`},
 		{`{"nodes": [{"id": "r", "kind": "rack"}]}`, "run -", "no hosts"},
 		{`{"joint": {"servers": 1, "slots": 1, "degrees": [1]}}`, "run -", "assign"},
-		{`{"topology": "grid", "scheduler": "Script", "script": "x"}`, "run -", "--scheduler script"},
+		{`{"topology": "grid", "scheduler": "Script", "script": "x"}`, "run -", "only when asked"},
 		{oneHost, "run - --seed one", "--seed"},
 		{oneHost, "run - --scheduler hadop", `did you mean "hadoop"?`},
 		{oneHost, "run - --scheduler fixed", "host"},
@@ -121,6 +121,22 @@ func TestARecipeItsListsAndItsHalvesGiveOneRun(t *testing.T) {
 	}
 	if printed(t, "", "run --json --trace recipe.json --seed 6") == strings.Replace(want, `"seed":5`, `"seed":6`, 1) {
 		t.Error("the seed changes nothing")
+	}
+}
+
+func TestAScriptRunsFromItsFile(t *testing.T) {
+	t.Chdir(t.TempDir())
+	saved(t, "mine.star", "\ufeff"+algo.ScriptTemplates()[0].Source)
+	saved(t, "broken.star", "print('loading')\nfail('here')\n")
+	if r := decoded[report.Run](t, printed(t, oneHost, "run - --json --script mine.star")); r.Scheduler != "script" || !r.Complete {
+		t.Errorf("got %+v", r)
+	}
+	if runs := decoded[[]report.Run](t, printed(t, oneHost, "compare - --json -s rr --script mine.star")); len(runs) != 2 {
+		t.Errorf("got %+v", runs)
+	}
+	got := typed(t, oneHost, "run - --script broken.star")
+	if got.status != exitBadInput || !strings.Contains(got.stderr, "loading\n") || !strings.Contains(got.stderr, "broken.star:2:") {
+		t.Errorf("got %+v", got)
 	}
 }
 

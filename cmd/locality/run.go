@@ -31,7 +31,7 @@ func runOne(sim *simulation, files []string, scheduler string) error {
 	}
 	r, err := algo.Run(p, o)
 	if err != nil {
-		return sim.inScript(err)
+		return err
 	}
 	if err := sim.cli.answer(r, func(out *page) { showRun(out, p.Scenario.Name, r) }); err != nil {
 		return err

@@ -25,9 +25,9 @@ type simulation struct {
 	trace, time bool
 }
 
-const scriptScheduler = "script"
-
-func isScript(scheduler string) bool { return fault.Match(scheduler, []string{scriptScheduler}) == 0 }
+func isScript(scheduler string) bool {
+	return fault.Match(scheduler, []string{report.ScriptScheduler}) == 0
+}
 
 func (c *cli) simulation(cmd *cobra.Command) *simulation {
 	s := &simulation{inputs: c.inputs(cmd)}
@@ -44,12 +44,9 @@ func (s *simulation) one(files []string, scheduler string) (*algo.Prepared, algo
 		if scheduler != "" && !isScript(scheduler) {
 			return nil, algo.RunOptions{}, errors.New("both --script and --scheduler were given; keep one, or use compare")
 		}
-		scheduler = scriptScheduler
+		scheduler = report.ScriptScheduler
 	}
 	p, o, err := s.setUp(files)
-	if err == nil && scheduler == "" && isScript(p.Scenario.Scheduler) {
-		err = errors.New("this scenario's scheduler is a script of its own, which runs only when asked; add --scheduler script")
-	}
 	o.Scheduler = scheduler
 	return p, o, err
 }
@@ -61,18 +58,18 @@ func (s *simulation) several(files, names []string) (*algo.Prepared, []*report.R
 		return nil, nil, err
 	}
 	if len(names) == 0 {
-		names = slices.DeleteFunc(algo.Suitable(p), isScript) // a file's own script runs only when asked
+		names = algo.Suitable(p)
 	}
 	if s.script != "" && !slices.ContainsFunc(names, isScript) {
-		names = append(names, scriptScheduler)
+		names = append(names, report.ScriptScheduler)
 	}
 	runs, err := algo.Compare(p, names, o)
-	return p, runs, s.inScript(err)
+	return p, runs, err
 }
 
 // setUp prepares the files, with the script if one was given, and returns the options of a run.
 func (s *simulation) setUp(files []string) (*algo.Prepared, algo.RunOptions, error) {
-	o := algo.RunOptions{Trace: s.trace, Progress: s.cli.progress()}
+	o := algo.RunOptions{Trace: s.trace, Progress: s.cli.progress(), Print: s.cli.warn}
 	if began := time.Now(); s.time {
 		o.Now = func() float64 { return time.Since(began).Seconds() }
 	}
@@ -80,14 +77,13 @@ func (s *simulation) setUp(files []string) (*algo.Prepared, algo.RunOptions, err
 	if o.Options, err = param.ParsePairs(s.options); err != nil {
 		return nil, o, fault.Under("--option", err)
 	}
-	loaded, imported, err := s.load(files)
-	if err == nil && s.script != "" {
-		loaded.Script, err = readScript(s.script)
+	if s.script != "" {
+		o.Script = &algo.Script{Name: s.script}
+		if o.Script.Source, err = readScript(s.script); err != nil {
+			return nil, o, err
+		}
 	}
-	if err != nil {
-		return nil, o, err
-	}
-	p, err := algo.PrepareImported(loaded, imported)
+	p, err := s.prepare(files)
 	return p, o, err
 }
 
@@ -103,14 +99,6 @@ func readScript(name string) (string, error) {
 		return "", err
 	}
 	return string(scenario.ToUTF8(text)), scenario.AtMost(name, "bytes in the script", len(text), longest)
-}
-
-// inScript names the script's file in an error that has only a line of it.
-func (s *simulation) inScript(err error) error {
-	if e, ok := errors.AsType[*scenario.Error](err); ok && s.script != "" && e.Line > 0 {
-		e.File = s.script
-	}
-	return err
 }
 
 // unfinished returns the error for the first run that could not finish, if there is one.
