@@ -36,7 +36,7 @@ export function test(name, ...rest) {
   nodeTest(name, { skip }, async (t) => {
     const [browser, site] = await start();
     const context = await browser.newContext({ viewport: WIDE, serviceWorkers: "block", ...options });
-    context.setDefaultTimeout(30_000);
+    context.setDefaultTimeout(Number(process.env.PATIENCE ?? 30) * 1000);
     const problems = watch(context);
     const page = await context.newPage();
     const visit = async (fragment = {}, tab = page) => {
@@ -48,7 +48,7 @@ export function test(name, ...rest) {
       await body({ page, context, site, visit, problems, t });
     } catch (error) {
       await screenshot(page, `failed ${name}`).catch(() => {});
-      t.diagnostic(problems.join("\n"));
+      for (const problem of problems) t.diagnostic(problem);
       throw error;
     } finally {
       await context.close();
@@ -84,6 +84,9 @@ export function address(url, fragment = {}) {
 
 /** Waits until a page or a frame shows the run of its present scenario. */
 export const finished = (page) => page.locator('main[data-run="done"]').waitFor();
+
+/** Waits until the word Makespan is shown before a value, such as "12 s". */
+export const makespan = (page, value) => page.getByText(new RegExp(`^Makespan\\s*${value}`)).first().waitFor();
 
 /** Repeats a check until it passes, for what no locator can wait for. */
 export async function eventually(check) {

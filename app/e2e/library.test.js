@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { accessible, assert, downloaded, eventually, finished, screenshot, test } from "./harness.js";
+import { accessible, assert, downloaded, eventually, finished, makespan, screenshot, test } from "./harness.js";
 import { large } from "./scenarios.js";
 import { nameField, openLibrary, putRecords, records, rename, savedNames } from "./storage.js";
 
@@ -123,12 +123,12 @@ test("records of version 1 open, and those that cannot be read are kept and hide
   await visit();
   await page.getByText("Torn cannot be opened").waitFor();
   await finished(page);
-  for (const [name, makespan] of Object.entries(makespans)) {
+  for (const [name, value] of Object.entries(makespans)) {
     const library = await openLibrary(page);
     await eventually(async () => assert.equal(await library.getByText("cannot be read").count(), 3));
     await library.getByRole("button", { name, exact: true }).click();
     await eventually(async () => assert.equal(await nameField(page).inputValue(), name));
-    await page.getByText(new RegExp(`^Makespan\\s*${makespan}`)).first().waitFor();
+    await makespan(page, value);
   }
   const after = await records(page);
   for (const key of ["entry/a", "entry/b", "entry/c", "entry/d", "scenario/d"]) assert.deepEqual(after[key], damaged[key]);

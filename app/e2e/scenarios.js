@@ -18,3 +18,9 @@ export const large = (tasks, hosts = 20) => ({
   tasks: times(tasks, (i) => ({ id: `m${i}`, work: 1 + (i % 7), inputs: [`b${i}`] })),
   scheduler: "hadoop",
 });
+
+/** A recipe whose run takes seconds, yet is quick to prepare. */
+export const slow = (() => {
+  const { topology, workload } = example("grid-random");
+  return { version: 1, name: "Slow", topology: { ...topology, sites: 40 }, workload: { ...workload, tasks: 60_000, objects: 20_000 }, scheduler: "sa" };
+})();

@@ -5,6 +5,8 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { gzip } from "node:zlib";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 export const dist = join(root, "dist");
@@ -20,20 +22,23 @@ const TYPES = {
   ".wasm": "application/wasm",
 };
 
-/** Serves dist/. What is put in `files` is served in place of it; `requests` lists the paths that were sent. */
-export async function serve(files = {}) {
-  const requests = [];
+/**
+ * Serves dist/. What is put in `files` is served in place of it, and `sent` lists each path and its bytes.
+ * With `asPages`, files are gzipped and may be kept for ten minutes.
+ */
+export async function serve({ asPages = false } = {}) {
+  const site = { files: {}, sent: [] };
   const server = createServer(async (request, response) => {
     const { pathname } = new URL(request.url, "http://localhost");
     const path = pathname.slice(PREFIX.length).replace(/(^|\/)$/, "$1index.html");
     try {
       if (!pathname.startsWith(PREFIX)) throw new Error("outside the site");
-      const body = files[path] ?? (await readFile(join(dist, path)));
-      requests.push(path);
+      const body = site.files[path] ?? (await (asPages ? gzipped(path) : readFile(join(dist, path))));
+      site.sent.push({ path, bytes: body.length });
       response.writeHead(200, {
         "Content-Type": TYPES[extname(path)] ?? "text/plain",
-        "Cache-Control": "max-age=600",
         "Access-Control-Allow-Origin": "*",
+        ...(asPages && !site.files[path] ? { "Cache-Control": "max-age=600", "Content-Encoding": "gzip" } : { "Cache-Control": "no-store" }),
       });
       response.end(body);
     } catch {
@@ -45,5 +50,8 @@ export async function serve(files = {}) {
     server.close();
     server.closeAllConnections();
   };
-  return { url: `http://127.0.0.1:${server.address().port}${PREFIX}`, files, requests, stop };
+  return Object.assign(site, { url: `http://127.0.0.1:${server.address().port}${PREFIX}`, stop });
 }
+
+const packed = {};
+const gzipped = (path) => (packed[path] ??= readFile(join(dist, path)).then(promisify(gzip)));

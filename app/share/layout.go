@@ -15,6 +15,7 @@ import (
 const (
 	Metrics  = "metrics"
 	Topology = "topology"
+	Workload = "workload"
 	Timeline = "timeline"
 	Why      = "why"
 )
@@ -23,6 +24,7 @@ var (
 	panels = []ui.Option{
 		{Value: Metrics, Label: "Results"},
 		{Value: Topology, Label: "Topology"},
+		{Value: Workload, Label: "Workload"},
 		{Value: Timeline, Label: "Timeline"},
 		{Value: Why, Label: "Explanations"},
 	}

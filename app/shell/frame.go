@@ -33,6 +33,11 @@ func (f *frame) OnMount(ctx app.Context) {
 	applyTheme(route.Get("theme"))
 	f.layout = share.LinkedLayout()
 	link := share.Linked()
+	blank := protocol.NewDocument(&scenario.Scenario{Version: scenario.Version, Seed: 1})
+	if route.View() == route.Learn { // a lesson has scenarios of its own
+		f.begin(ctx, blank)
+		return
+	}
 	if link == (share.Link{}) {
 		link = share.ExampleLink(examples.First)
 	}
@@ -40,7 +45,7 @@ func (f *frame) OnMount(ctx app.Context) {
 		d, err := link.Document()
 		ctx.Dispatch(func(ctx app.Context) {
 			if f.fault = err; err != nil {
-				d = protocol.NewDocument(&scenario.Scenario{Version: scenario.Version})
+				d = blank
 			}
 			f.begin(ctx, d)
 			f.state.SetMoment(link.Moment())
@@ -79,7 +84,7 @@ func (f *frame) Render() app.UI {
 		content(f.state, ui.If(f.fault == nil, f.view)),
 		app.Footer().Class("frame-foot").Body(
 			app.Span().Class("logo"),
-			app.Span().Class("grow frame-name").Text(f.title()),
+			app.Span().Class("grow frame-name").Text(f.state.Scenario().Name),
 			ui.If(!f.state.Document().Equal(f.first), func() app.UI {
 				return ui.Button("refresh", "Reset", func(app.Context) { f.state.Peek(f.first) }).Class("small quiet")
 			}),
@@ -88,13 +93,6 @@ func (f *frame) Render() app.UI {
 		runProgress(f.state),
 		&ui.Toasts{},
 	)
-}
-
-func (f *frame) title() string {
-	if route.View() == route.Learn {
-		return ""
-	}
-	return f.state.Scenario().Name
 }
 
 func (f *frame) view() app.UI {

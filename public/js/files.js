@@ -8,16 +8,17 @@ export const isSingleFile = Boolean(inlined("page.wasm"));
 
 /**
  * @param {string} path  Below public/.
+ * @param {RequestCache} [cache]
  * @returns {Promise<Response>}
  */
-export async function fetchFile(path) {
+export async function fetchFile(path, cache) {
   if (isSingleFile) {
     const packed = await fetch(`data:;base64,${inlined(path)}`);
     // The type is for WebAssembly.compileStreaming; nothing else reads it.
     const headers = { "Content-Type": "application/wasm" };
     return new Response(packed.body?.pipeThrough(new DecompressionStream("gzip")), { headers });
   }
-  const response = await fetch(`public/${path}?v=${RELEASE.version}`);
+  const response = await fetch(`public/${path}?v=${RELEASE.version}`, { cache });
   if (!response.ok) throw new Error(`the server answered ${response.status} for ${path}`);
   return response;
 }

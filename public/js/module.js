@@ -2,13 +2,13 @@
 
 import { Core, loadProgram } from "./workers.js";
 
-/** @param {string} path */
-const fetchFile = (path) => fetch(new URL(`public/${path}?v=${RELEASE.version}`, import.meta.url));
+/** @type {(path: string, cache?: RequestCache) => Promise<Response>} */
+const fetchFile = (path, cache) => fetch(new URL(`public/${path}?v=${RELEASE.version}`, import.meta.url), { cache });
 
 /** @type {ReturnType<typeof loadProgram> | undefined} */
 let program;
 const core = new Core(() => {
-  program ??= loadProgram(fetchFile("worker.wasm"), fetchFile("worker.js"));
+  program ??= loadProgram("worker.wasm", fetchFile);
   program.catch(() => (program = undefined)); // a later call tries again
   return program;
 });

@@ -8,7 +8,7 @@ import { Core, loadProgram } from "./workers.js";
 /** @type {ReturnType<typeof loadProgram> | undefined} */
 let program;
 /** One program is both the interface and its workers. */
-const load = () => (program ??= loadProgram(fetchFile("page.wasm"), fetchFile("worker.js")));
+const load = () => (program ??= loadProgram("page.wasm", fetchFile));
 const newCore = () => new Core(load);
 
 /** @param {string} fragment */

@@ -19,12 +19,18 @@ const GRACE = 1000;
 /**
  * Fetches the core once for any number of workers. They start from a Blob, as a sandboxed frame, a page
  * on a disk and a page on another origin all require.
- * @param {Promise<Response>} wasm
- * @param {Promise<Response>} script
+ * @param {string} name
+ * @param {(name: string, cache?: RequestCache) => Promise<Response>} fetchFile
  * @returns {Promise<Program>}
  */
-export async function loadProgram(wasm, script) {
-  const [module, source] = await Promise.all([WebAssembly.compileStreaming(wasm), script.then((r) => r.text())]);
+export async function loadProgram(name, fetchFile) {
+  /** @param {RequestCache} [cache] */
+  const compile = (cache) => WebAssembly.compileStreaming(fetchFile(name, cache));
+  const [module, source] = await Promise.all([
+    // In a private window, Chromium fails one of two frames that load a file too large for its cache.
+    compile().catch(() => compile("no-store")),
+    fetchFile("worker.js").then((response) => response.text()),
+  ]);
   return { module, script: URL.createObjectURL(new Blob([source], { type: "text/javascript" })) };
 }
 

@@ -13,7 +13,7 @@ import (
 	"localitylab/wasm/protocol"
 )
 
-// A packed scenario is its JSON, gzipped, in base64 for addresses. gzip's checksum shows one that was cut off.
+// Packed text is gzipped, then in base64 for addresses. gzip's checksum shows one that was cut off.
 
 func init() {
 	handle(protocol.Pack, pack)
@@ -30,33 +30,40 @@ func pack(c *Call, d *protocol.Document) (protocol.Bytes, error) {
 	if err != nil {
 		return nil, err
 	}
-	var packed bytes.Buffer
-	text := base64.NewEncoder(base64.RawURLEncoding, &packed)
-	zipped := gzip.NewWriter(text)
-	_, err = io.Copy(zipped, c.Read("Packing the scenario", protocol.NewBlob(scenario.Encode(s))))
-	err = errors.Join(err, zipped.Close(), text.Close())
-	return packed.Bytes(), err
+	return c.packText(scenario.Encode(s))
 }
 
 func unpack(c *Call, packed protocol.Blob, limit int) (*protocol.Document, error) {
+	text, err := c.unpackText(packed, limit)
+	if err != nil {
+		return nil, err
+	}
+	return c.parse(bytes.NewReader(text))
+}
+
+func (c *Call) packText(text []byte) ([]byte, error) {
+	var packed bytes.Buffer
+	encoded := base64.NewEncoder(base64.RawURLEncoding, &packed)
+	zipped := gzip.NewWriter(encoded)
+	_, err := io.Copy(zipped, c.Read("Packing", protocol.NewBlob(text)))
+	err = errors.Join(err, zipped.Close(), encoded.Close())
+	return packed.Bytes(), err
+}
+
+func (c *Call) unpackText(packed protocol.Blob, limit int) ([]byte, error) {
 	var text []byte
-	unzipped, err := gzip.NewReader(base64.NewDecoder(base64.RawURLEncoding, c.Read("Opening the scenario", packed)))
+	unzipped, err := gzip.NewReader(base64.NewDecoder(base64.RawURLEncoding, c.Read("Unpacking", packed)))
 	if err == nil {
 		text, err = io.ReadAll(io.LimitReader(unzipped, int64(limit)+1))
 	}
+	const mend = "ask its sender for the file instead"
 	switch {
 	case errors.Is(err, context.Canceled):
 		return nil, err
 	case err != nil:
-		return nil, &scenario.Error{
-			Problem: "the link was cut off or changed on its way",
-			Mend:    "ask its sender for the scenario as a file, and drop that on this page",
-		}
+		return nil, &scenario.Error{Problem: "the link was cut off or changed on its way", Mend: mend}
 	case len(text) > limit:
-		return nil, &scenario.Error{
-			Problem: "the link unpacks to too much: the limit is " + units.Bytes(limit).String(),
-			Mend:    "ask its sender for the scenario as a file",
-		}
+		return nil, &scenario.Error{Problem: "the link unpacks to too much: the limit is " + units.Bytes(limit).String(), Mend: mend}
 	}
-	return c.parse(bytes.NewReader(text))
+	return text, nil
 }

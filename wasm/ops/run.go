@@ -37,7 +37,11 @@ func (c *Call) Recorded(d *protocol.Document) (*Recording, error) {
 		if err != nil {
 			return nil, err
 		}
-		result, t, err := algo.Record(p, algo.RunOptions{Progress: c.Progress})
+		options := algo.RunOptions{Progress: c.Progress}
+		if protocol.IsScript(d.Scenario.Scheduler) {
+			options.Scheduler = protocol.Script // the page sends such a document only once the user has asked
+		}
+		result, t, err := algo.Record(p, options)
 		return &Recording{Prepared: p, Result: result, Trace: t}, err
 	})
 }
