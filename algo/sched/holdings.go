@@ -14,6 +14,8 @@ type holdings struct {
 	v *sim.View
 	// expected makes bytes that are on their way count as being there.
 	expected bool
+	// matters says which tasks to keep up to date. One that comes to matter again must be admitted again.
+	matters  func(model.TaskID) bool
 	objects  []heldObject
 	tasks    []heldTask
 	common   []model.ObjectID
@@ -41,14 +43,18 @@ type share struct {
 	bytes int64
 }
 
-func newHoldings(v *sim.View, expected bool) *holdings {
+func newHoldings(v *sim.View, expected bool, matters func(model.TaskID) bool) *holdings {
 	tasks, objects, _ := v.Capacity()
 	nodes := len(v.Topology().Nodes)
 	return &holdings{
-		v: v, expected: expected,
+		v: v, expected: expected, matters: matters,
 		objects: make([]heldObject, objects), tasks: make([]heldTask, tasks),
 		base: make([]int64, nodes), sums: make([]int64, nodes),
 	}
+}
+
+func unfinished(v *sim.View) func(model.TaskID) bool {
+	return func(t model.TaskID) bool { return !v.IsDone(t) }
 }
 
 // stored returns the bytes of a task's input that are at a place.
@@ -204,10 +210,10 @@ func (h *holdings) set(o model.ObjectID, place model.NodeID, held bool) bool {
 	return true
 }
 
-// credit changes the share at a place of each reader of an object. Done tasks are counted afresh if they return.
+// credit changes the share at a place of each reader of an object.
 func (h *holdings) credit(o model.ObjectID, place model.NodeID, change int64) {
 	for _, t := range h.objects[o].readers {
-		if h.v.IsDone(t) {
+		if !h.matters(t) {
 			continue
 		}
 		task := &h.tasks[t]

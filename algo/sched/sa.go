@@ -73,7 +73,7 @@ func (s *sa) Decide(v *sim.View) {
 }
 
 func (s *sa) init(v *sim.View) {
-	s.held = newHoldings(v, s.countArriving)
+	s.held = newHoldings(v, s.countArriving, unfinished(v))
 	s.waiting = s.held.newRanking(func(t model.TaskID, own int64) (rank, bool) {
 		return rank{major: -own}, v.IsWaiting(t)
 	})

@@ -1,6 +1,8 @@
 package sched
 
 import (
+	"slices"
+
 	"localitylab/algo/model"
 	"localitylab/algo/param"
 	"localitylab/algo/report"
@@ -50,6 +52,7 @@ type sil struct {
 	lists    [][]listed
 	places   []model.NodeID
 
+	// These serve a slot whose list is empty. They are built when the first one is, with few tasks left.
 	held    *holdings
 	waiting *ranking
 	copier  copier
@@ -61,7 +64,7 @@ type listed struct {
 }
 
 func (s *sil) Decide(v *sim.View) {
-	if s.held == nil {
+	if s.planned == nil {
 		s.init(v)
 	}
 	s.follow(v)
@@ -73,15 +76,17 @@ func (s *sil) Decide(v *sim.View) {
 		s.startHead(v, host)
 	}
 	for host := range v.Offers() {
-		s.follow(v)
-		switch {
-		case v.WaitingCount() > 0:
+		if v.WaitingCount()+v.RunningCount() == 0 {
+			return
+		}
+		if s.follow(v); s.held == nil {
+			s.rankTheRest(v)
+		}
+		if v.WaitingCount() > 0 {
 			s.waiting.choose(v, host, false, fewestNewBytes, s.held.missing)
-		case v.RunningCount() > 0:
+		} else {
 			s.copier.prepare(v)
 			s.copier.choose(v, host, false, cheapestCopy, s.held.missing)
-		default:
-			return
 		}
 	}
 }
@@ -96,20 +101,34 @@ func (s *sil) init(v *sim.View) {
 		}
 	}
 
-	s.planned, s.held = newHoldings(v, true), newHoldings(v, true)
+	s.planned = newHoldings(v, true, func(t model.TaskID) bool { return s.loose[t] })
 	s.unlisted = s.planned.newRanking(func(t model.TaskID, own int64) (rank, bool) {
 		return rank{-own, s.planned.tasks[t].total}, s.loose[t]
 	})
+}
+
+func (s *sil) rankTheRest(v *sim.View) {
+	s.held = newHoldings(v, true, unfinished(v))
 	s.waiting = s.held.newRanking(func(t model.TaskID, own int64) (rank, bool) {
 		return rank{major: s.held.tasks[t].total - own}, v.IsWaiting(t)
 	})
 	s.copier.ranking = s.held.newRanking(func(t model.TaskID, own int64) (rank, bool) {
 		return rank{int64(v.Copies(t)), s.held.tasks[t].total - own}, s.copier.active && v.CanCopy(t)
 	})
+	s.held.admit(slices.AppendSeq(slices.Collect(v.Waiting), v.Running))
 }
 
 func (s *sil) follow(v *sim.View) {
-	if arrivals, _ := s.held.follow(func(event sim.Event) { s.copier.follow(v, event) }); len(arrivals) > 0 {
+	var arrivals []model.TaskID
+	if s.held != nil {
+		arrivals, _ = s.held.follow(func(event sim.Event) { s.copier.follow(v, event) })
+	}
+	for event := range v.Events {
+		if event.Kind == sim.TaskWaiting {
+			arrivals = append(arrivals, event.Task)
+		}
+	}
+	if len(arrivals) > 0 {
 		s.group(v, arrivals)
 	}
 }

@@ -88,7 +88,7 @@ type engine struct {
 	objects       []object
 	limitsStorage bool
 	crowds        [][]model.NodeID
-	replicas      []replica // the unused rest of a chunk
+	replicas      pool[replica]
 
 	agenda  []appointment // arrivals, failures and recoveries to come, in order
 	outages *outages      // nil if nothing ever fails

@@ -20,12 +20,13 @@ type object struct {
 	broken bool  // too few of its erasure-coded pieces are up
 }
 
-// replica is a copy that the run made, or is making.
+// replica is a copy that the run is making, or has made where storage is limited.
 type replica struct {
 	object model.ObjectID
 	node   model.NodeID
 	// pins counts the reasons why it may not be evicted: attempts that use it, transfers from it, and its own arrival.
 	pins         int32
+	id           int32 // in the pool
 	traced       int32
 	next         *replica  // of the same object
 	incoming     *transfer // nil once it is complete
@@ -106,7 +107,7 @@ func (e *engine) removeHolder(state *object, n model.NodeID) {
 	}
 }
 
-// replica returns the copy of an object that the run has made or is making at a node, or nil.
+// replica returns an object's replica at a node, or nil.
 func (e *engine) replica(o model.ObjectID, at model.NodeID) *replica {
 	r := e.objects[o].replicas
 	for r != nil && r.node != at {
@@ -134,11 +135,8 @@ func (e *engine) reserve(o model.ObjectID, at model.NodeID) *replica {
 		}
 		s.room -= size
 	}
-	if len(e.replicas) == 0 {
-		e.replicas = make([]replica, 256)
-	}
-	r := &e.replicas[0]
-	e.replicas = e.replicas[1:]
+	r, id := e.replicas.take()
+	r.id = id
 	r.object, r.node, r.pins = o, at, 1
 	r.next, e.objects[o].replicas = e.objects[o].replicas, r
 	return r
@@ -148,7 +146,11 @@ func (e *engine) reserve(o model.ObjectID, at model.NodeID) *replica {
 func (e *engine) commit(r *replica) {
 	e.addHolder(&e.objects[r.object], r.node)
 	r.incoming = nil
-	e.unpin(r)
+	if e.nodes[r.node].store == nil {
+		e.unlink(r)
+	} else {
+		e.unpin(r)
+	}
 	if e.trace != nil {
 		r.traced = int32(len(e.trace.Copies))
 		e.trace.Copies = append(e.trace.Copies, trace.Copy{Object: r.object, At: r.node, Since: e.now, Until: never})
@@ -170,15 +172,24 @@ func (e *engine) evict(r *replica) {
 	if e.outages != nil {
 		e.recheck(r.object)
 	}
+	e.replicas.release(r.id)
 }
 
-// discard forgets a pinned replica and frees its room. The pin is never taken off.
-func (e *engine) discard(r *replica) {
+// unlink takes a replica off its object's list. Where storage is unlimited nothing pins it, so it can be used again.
+func (e *engine) unlink(r *replica) {
 	at := &e.objects[r.object].replicas
 	for *at != r {
 		at = &(*at).next
 	}
-	*at = r.next
+	*at, r.incoming = r.next, nil
+	if e.nodes[r.node].store == nil {
+		e.replicas.release(r.id)
+	}
+}
+
+// discard forgets a pinned replica and frees its room. The pin is never taken off.
+func (e *engine) discard(r *replica) {
+	e.unlink(r)
 	if s := e.nodes[r.node].store; s != nil {
 		s.room += e.objects[r.object].size
 	}

@@ -9,6 +9,7 @@ import (
 
 	"localitylab/algo/internal/simtest"
 	"localitylab/algo/model"
+	"localitylab/algo/scenario"
 	"localitylab/algo/trace"
 )
 
@@ -17,7 +18,14 @@ import (
 
 func TestEngineMatchesNaiveTwin(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		m := simtest.Build(t, simtest.Scenario(t, simtest.Features{Storage: true, Arrivals: true, Failures: true}))
+		s := simtest.Scenario(t, simtest.Features{Storage: true, Arrivals: true, Failures: true})
+		if rapid.Bool().Draw(t, "archive") { // so that everything is staged, and much evicted
+			s.Nodes = append(s.Nodes, scenario.Node{ID: "archive", Kind: scenario.Site, Bandwidth: 7e6})
+			for i := range s.Data {
+				s.Data[i].At = []string{"archive"}
+			}
+		}
+		m := simtest.Build(t, s)
 		got, want := record(t, m, listed(t, "wqr", nil)).Trace.Attempts, runTwin(m)
 		if len(got) != len(want) {
 			t.Fatalf("%d attempts, but the twin made %d", len(got), len(want))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"pgregory.net/rapid"
 
@@ -116,9 +117,6 @@ func (d *drawing) node(kind scenario.Kind, parent string) string {
 	if d.oneIn(5) {
 		n.Latency = units.Seconds(d.between(0.25, 0.75))
 	}
-	if d.Storage && kind != scenario.Rack && !d.oneIn(3) {
-		n.Storage = new(units.Bytes(d.between(0, 24e6)))
-	}
 	if kind == scenario.Host {
 		n.Slots, n.Speed = 1+d.IntN(3), d.between(0.5, 1.5)
 		if d.oneIn(4) {
@@ -170,7 +168,23 @@ func (d *drawing) workload(objects, tasks int) {
 	}
 }
 
+// storage leaves room for two or three objects beside the starting copies, or now and then for none.
+func (d *drawing) storage(n *scenario.Node) {
+	limit := units.Bytes(d.between(4e6, 16e6))
+	for _, o := range d.s.Data {
+		if slices.Contains(o.At, n.ID) && !d.oneIn(8) {
+			limit += o.Size
+		}
+	}
+	n.Storage = &limit
+}
+
 func (d *drawing) conditions() {
+	for i := range d.s.Nodes {
+		if n := &d.s.Nodes[i]; d.Storage && n.Kind != scenario.Rack && !d.oneIn(4) {
+			d.storage(n)
+		}
+	}
 	for i := 1 + d.IntN(4); i > 0 && (d.Failures || d.Ruin); i-- {
 		f := scenario.Failure{Node: d.anyOf(d.sites, d.racks, d.hosts), At: units.Seconds(d.between(0, 16))}
 		if !d.Ruin || d.oneIn(2) {
