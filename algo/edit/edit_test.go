@@ -79,6 +79,16 @@ func TestDeletingSaysWhatBecomesOfTheData(t *testing.T) {
 	same(t, []string{"h1"}, change.Scenario.Data[0].At)
 }
 
+func TestANewRecipeKeepsTheDataReadable(t *testing.T) {
+	hosts := []scenario.Node{{ID: "h2", Kind: scenario.Host}, {ID: "n", Kind: scenario.Host}}
+	use := edit.UseTopology(scenario.Recipe{Generator: "cluster"}, hosts)
+	unplaced := &scenario.Scenario{Data: []scenario.Object{{ID: "b1"}, {ID: "b2"}}}
+	for s, want := range map[*scenario.Scenario][]string{twoRacks(): {"h2", "h2"}, unplaced: {"h2", "n"}} {
+		data := must(t, s, use).Scenario.Data
+		same(t, want, slices.Concat(data[0].At, data[1].At))
+	}
+}
+
 func TestDuplicatingARackCopiesItsHosts(t *testing.T) {
 	change := must(t, twoRacks(), edit.DuplicateNodes([]string{"r1"}))
 	same(t, "/r1 /r2 r1/h1 r1/h2 r2/h3 /r3 r3/h4 r3/h5", paths(change.Scenario))

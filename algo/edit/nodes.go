@@ -87,9 +87,8 @@ func AddNode(kind scenario.Kind, near string) Op {
 		nowhereBefore := len(holders(s.Nodes)) == 0
 		s.Nodes = with(s.Nodes, node)
 		change := said("Added %s %s%s.", kind, node.ID, inside(" to ", node.Parent))
-		if nowhereBefore && kind != scenario.Rack && len(s.Data) > 0 {
-			s.Data = changed(s.Data, func(o *scenario.Object) { o.At = []string{node.ID} })
-			change.Said += " It holds all the data, which had nowhere to be."
+		if nowhereBefore {
+			change.Said += deal(s, holders(s.Nodes))
 		}
 		return change.naming(node.ID), nil
 	})

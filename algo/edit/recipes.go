@@ -22,8 +22,12 @@ func ListWorkload(expanded *scenario.Scenario) Op {
 // node that is not among them.
 func UseTopology(recipe scenario.Recipe, nodes []scenario.Node) Op {
 	return apply(func(s *scenario.Scenario) (Change, error) {
+		nowhereBefore := s.Topology == nil && len(holders(s.Nodes)) == 0
 		s.Topology, s.Nodes = &recipe, nil
 		data, rest := refit(s, nodes)
+		if nowhereBefore {
+			data = deal(s, holders(nodes))
+		}
 		return Change{Said: "The topology now follows a recipe." + data + rest, Spread: data+rest != ""}, nil
 	})
 }

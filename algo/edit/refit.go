@@ -17,6 +17,18 @@ func holders(nodes []scenario.Node) []string {
 	return nil
 }
 
+// deal gives homes in turn to the objects of a scenario that until now had no node to hold them.
+func deal(s *scenario.Scenario, homes []string) string {
+	if len(homes) == 0 || len(s.Data) == 0 {
+		return ""
+	}
+	s.Data = slices.Clone(s.Data)
+	for i := range s.Data {
+		s.Data[i].At = []string{homes[i%len(homes)]}
+	}
+	return fmt.Sprintf(" The data, which had nowhere to be, went to %s.", some(homes[:min(len(homes), len(s.Data))], "node"))
+}
+
 // refit mends every reference to a node that is not among nodes. It returns what became of the data,
 // and of the rest, as sentences that each begin with a space.
 func refit(s *scenario.Scenario, nodes []scenario.Node) (data, rest string) {

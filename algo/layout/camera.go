@@ -59,6 +59,9 @@ func (c Camera) Revealing(world plot.Box) Camera {
 	return c
 }
 
+// Legible reports whether the names of tasks and objects are large enough to read.
+func (c Camera) Legible() bool { return c.Zoom >= 0.5 }
+
 // Box returns where a box of the world is in the window.
 func (c Camera) Box(b plot.Box) plot.Box {
 	return plot.Box{X: c.X + b.X*c.Zoom, Y: c.Y + b.Y*c.Zoom, W: b.W * c.Zoom, H: b.H * c.Zoom}

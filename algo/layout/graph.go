@@ -68,7 +68,7 @@ func NewGraph(s *scenario.Scenario, o Options) *Graph {
 		}
 	}
 	g.numberGroups()
-	g.stand(max(len(g.tasks), len(g.objects)) > small)
+	g.stand(max(len(g.tasks), len(g.objects)) > small, o)
 	return g
 }
 
@@ -100,19 +100,20 @@ func (g *Graph) numberGroups() {
 	}
 }
 
-// stand spreads both sides over the same length.
-func (g *Graph) stand(grouped bool) {
+// stand spreads both sides over the same length, and as far apart as the window has room for.
+func (g *Graph) stand(grouped bool, o Options) {
 	const widest, leastLength, leastApart = 130, 260, 150
 	width := 56.0
 	for _, v := range slices.Concat(g.tasks, g.objects) {
 		width = max(width, min(nameFont.Width(v.Name)+14, widest), chipFont.Width(v.note)+8)
 	}
 	along, across := width, float64(vertexHeight)
+	proportion := o.Height / o.Width
 	if g.upright {
-		along, across = across, along
+		along, across, proportion = across, along, 1/proportion
 	}
 	length := max(float64(max(len(g.tasks), len(g.objects)))*(along+vertexGap), leastLength)
-	apart := max(leastApart, length/3.2)
+	apart := max(leastApart, length*min(proportion, 1)*0.9-across-2*captionRoom)
 	for side, vertices := range [][]vertex{g.tasks, g.objects} {
 		order := make([]*vertex, len(vertices))
 		for i := range vertices {

@@ -74,12 +74,11 @@ func (g *Graph) path(task, object plot.Box) []plot.Point {
 }
 
 func (v *vertex) draw(s *Scene) {
-	const legible = 0.45
 	style := plot.Style{Fill: plot.AccentSoft, Stroke: plot.Accent, Radius: 14}
 	if v.Thing == Object {
 		style = plot.Style{Fill: plot.Raised, Stroke: v.colour(), Radius: 3, Width: 1.5}
 	}
-	if s.camera.Zoom < legible {
+	if !s.camera.Legible() {
 		s.rect(v.box, plot.Style{Fill: style.Stroke})
 		s.spot(v.Ref, v.box, 0)
 		return

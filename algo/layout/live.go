@@ -116,7 +116,6 @@ func (m *Map) Sight(c Camera) Sight {
 // detail depends on the zoom and not on the position, so that panning folds nothing.
 func (m *Map) detail(c Camera) Detail {
 	const (
-		legible   = 0.5 // the least zoom at which a card's text can be read
 		mostCards = 420
 		smallest  = 5 // pixels of height
 	)
@@ -126,7 +125,7 @@ func (m *Map) detail(c Camera) Detail {
 	}
 	racks := m.topology.Racks
 	switch {
-	case c.Zoom >= legible:
+	case c.Legible():
 		return Everything
 	case fits(len(m.topology.Hosts), plot.Box{W: m.card.width, H: m.card.height}):
 		return Hosts

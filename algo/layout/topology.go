@@ -122,6 +122,7 @@ func (m *Map) bar(id model.NodeID) plot.Box {
 // core is a bar that reaches over every wire that comes up to it.
 func (d *drawing) core() {
 	const overhang = 34
+	const leastHeight, leastType = 13, 9 // pixels, so that it is seen from any distance
 	c := d.cell(model.None)
 	left, right := math.Inf(1), math.Inf(-1)
 	for _, children := range [][]model.NodeID{c.hosts, c.groups} {
@@ -135,10 +136,12 @@ func (d *drawing) core() {
 		right = c.box.W
 	}
 	b := plot.Box{X: left, Y: 4, W: right - left, H: headHeight - 2}
-	d.rect(b, plot.Style{Fill: plot.Grid, Stroke: plot.Border, Radius: groupRadius - 3})
-	if d.detail == Everything {
-		d.label(b, "core", plot.Font{Size: 12, Bold: true, Colour: plot.Muted})
+	if short := leastHeight/d.camera.Zoom - b.H; short > 0 {
+		b.Y, b.H = b.Y-short, b.H+short
 	}
+	d.rect(b, plot.Style{Fill: plot.Grid, Stroke: plot.Border, Radius: groupRadius - 3})
+	font := plot.Font{Size: max(12, leastType/d.camera.Zoom), Bold: true, Colour: plot.Muted}
+	d.label(plot.Box{X: b.X, Y: b.Y, W: b.W, H: b.H - 4}, "core", font)
 	d.gripped(Ref{Thing: Node}, b, plot.Box{}, groupRadius-3)
 }
 

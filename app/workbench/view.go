@@ -84,7 +84,11 @@ func (v *View) Render() app.UI {
 		),
 		app.Div().Class("workbench-centre").Body(
 			app.Div().Class("workbench-stage").Body(v.tabs(), v.widener()),
-			app.Div().Class("workbench-timeline").Body(&timeline.View{State: v.State}),
+			&divider{},
+			app.Div().Class("workbench-timeline").Body(
+				&timeline.View{State: v.State},
+				ui.If(v.State.Run().Result == nil, func() app.UI { return app.P().Text("The timeline appears here once the scenario runs.") }),
+			),
 		),
 		app.Aside().Class("workbench-result").Aria("label", "Result and reasons").Body(v.result()...),
 	)

@@ -34,7 +34,7 @@ type Subject interface {
 type Board struct {
 	Desk    *desk.Desk
 	Subject Subject
-	// Label names the board, and Keys tells screen readers what its own keys are.
+	// Label names the board, and Keys tells those who use a keyboard of its Commands.
 	Label, Keys string
 	ReadOnly    bool
 	// Foreign says that the run shown is not the State's, so its attempts and transfers cannot be selected.
@@ -58,6 +58,7 @@ type Board struct {
 
 	hover   layout.Ref
 	gesture gesture
+	taken   bool // OnClick dealt with the last click, so a double click is not one of ours
 	editing layout.Spot
 }
 
@@ -96,14 +97,17 @@ func (v *view) OnDismount() {
 }
 
 func (v *view) Render() app.UI {
-	const shared = " Arrow keys select, plus and minus zoom, and 0 shows everything."
 	b := v.Board
+	keys := "Arrows select. +, −, 0 zoom."
+	if b.editable() {
+		keys += " Enter renames. " + b.Keys
+	}
 	zoom := func(factor float64) func(app.Context) {
 		return func(app.Context) { b.zoom(factor, b.middle()) }
 	}
 	return app.Div().Class("board").Body(
 		app.Div().Class("board-window").Attr("role", "application").TabIndex(0).
-			Aria("label", b.Label).Aria("description", b.Keys+shared).Body(canvas.Markup()),
+			Aria("label", b.Label).Aria("description", keys).Body(canvas.Markup()),
 		ui.If(b.editing.Thing != layout.Nothing, b.editor),
 		app.Div().Class("board-zoom").Body(
 			ui.IconButton("minus", "Zoom out", zoom(1/zoomStep)),

@@ -102,7 +102,7 @@ func (b *Board) begin(p pointer) {
 		b.setCursor("grabbing")
 	case p.touch && !b.roamed:
 		b.abandon() // the page is being scrolled
-	case p.shift || g.pointer.main && !p.touch && !b.roamed:
+	case p.shift || g.pointer.main && !p.touch && !b.roamed && b.editable() && b.camera.Legible():
 		g.kind = sweeping // with everything in sight there is nowhere to pan to
 	default:
 		g.kind = panning
@@ -138,7 +138,7 @@ func (b *Board) release(p pointer) {
 	switch g := &b.gesture; {
 	case g.kind == pressed && g.pointer.main:
 		b.Focus()
-		if b.OnClick == nil || !b.OnClick(g.what) {
+		if b.taken = b.OnClick != nil && b.OnClick(g.what); !b.taken {
 			b.choose(g.what, p.shift || p.extra)
 		}
 	case g.kind == sweeping && b.scene != nil:

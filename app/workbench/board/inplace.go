@@ -12,17 +12,17 @@ import (
 	"localitylab/algo/scenario"
 	"localitylab/app/state"
 	"localitylab/app/ui"
+	"localitylab/app/workbench/desk"
 )
 
 // open answers a double click: it zooms in on what is too small to read, and edits anything else.
 func (b *Board) open(at plot.Point) {
-	const legible = 0.5
-	if b.scene == nil {
+	if b.scene == nil || b.taken {
 		return
 	}
 	spot := b.scene.At(at, func(r layout.Ref) bool { return r.Thing != layout.Running && r.Thing != layout.Transfer })
 	switch {
-	case b.camera.Zoom < legible || spot.Name == "":
+	case !b.camera.Legible() || spot.Name == "":
 		b.zoom(zoomStep*zoomStep*zoomStep, at)
 	case !b.editable():
 	case spot.Thing == layout.Reading:
@@ -72,6 +72,8 @@ func (b *Board) editor() app.UI {
 		err := set(text)
 		if err == nil {
 			b.finishEditing()
+		} else if !b.hasFocus() {
+			desk.Complain(err) // the field is about to go, and its message with it
 		}
 		return err
 	}
@@ -91,7 +93,11 @@ func (b *Board) editor() app.UI {
 // finishEditing gives the keyboard back to the board, unless the user has already taken it elsewhere.
 func (b *Board) finishEditing() {
 	b.stopEditing()
-	if b.element.Get("parentElement").Call("matches", ":focus-within").Bool() {
+	if b.hasFocus() {
 		b.Focus()
 	}
+}
+
+func (b *Board) hasFocus() bool {
+	return b.element.Get("parentElement").Call("matches", ":focus-within").Bool()
 }

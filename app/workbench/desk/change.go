@@ -83,7 +83,7 @@ func (d *Desk) OnNodes(op edit.Op) edit.Op {
 			return edit.Change{}, errTooLarge
 		case len(s.Nodes) > 0 || d.Blank():
 			return op(s)
-		case d.nodes.job.Running() || !s.HasTopology() && d.outline.job.Running():
+		case d.nodes.job.Running() || !s.HasTopology() && d.Pending():
 			return edit.Change{}, errBusy
 		}
 		listed := edit.ListTopology(d.Nodes())
@@ -102,7 +102,7 @@ func (d *Desk) OnLists(op edit.Op) edit.Op {
 			return edit.Change{}, errTooLarge
 		case d.listsWorkload() || d.Blank():
 			return op(s)
-		case d.outline.job.Running():
+		case d.Pending():
 			return edit.Change{}, errBusy
 		case d.outline.err != nil:
 			return edit.Change{}, d.outline.err

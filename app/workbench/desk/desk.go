@@ -176,5 +176,8 @@ func (d *Desk) listsWorkload() bool {
 	return s.Workload == nil && s.HasWorkload()
 }
 
+// Pending reports whether Lists and Counts may still be those of an earlier document.
+func (d *Desk) Pending() bool { return d.outline.job.Running() }
+
 // Counts sums the scenario up. It is nil if the scenario is blank or at fault.
 func (d *Desk) Counts() *report.Inspection { return d.outline.answer.Counts }

@@ -106,8 +106,8 @@ func (d *Desk) ToggleInput(task, object string) error {
 	return d.Apply(d.OnLists(op), state.Nothing)
 }
 
-// Placing reports whether the tasks are being placed by hand.
-func (d *Desk) Placing() bool { return d.State.Scenario().Scheduler == ByHand }
+// Placing reports whether the tasks are being placed by hand, and are few enough for that.
+func (d *Desk) Placing() bool { return d.State.Scenario().Scheduler == ByHand && d.Lists() != nil }
 
 // TogglePlacing starts placing by hand, or goes back to the scheduler that was in charge before.
 func (d *Desk) TogglePlacing() {

@@ -32,7 +32,7 @@ var kinds = []scenario.Kind{scenario.Site, scenario.Rack, scenario.Host}
 func (p *Panel) OnInit() {
 	p.picture = newPicture(p.State)
 	d, b := p.picture.desk, &p.picture.board
-	b.Keys = "S, R and H add a site, a rack and a host. X fails the selection."
+	b.Keys = "S, R, H add a site, rack, host. X fails."
 	b.Commands = map[string]func(){"x": func() { d.Strike(d.Selected(state.Node)...) }}
 	for _, kind := range kinds {
 		b.Commands[string(kind[:1])] = func() { d.AddNode(kind) }
@@ -85,7 +85,8 @@ func (p *Panel) toolbar() app.UI {
 	var tools []app.UI
 	if d.Editable() {
 		for _, kind := range kinds {
-			tools = append(tools, ui.Button(string(kind), "Add "+string(kind), func(app.Context) { d.AddNode(kind) }).Class("small"))
+			add := func(app.Context) { d.AddNode(kind) }
+			tools = append(tools, ui.Button(string(kind), "Add "+string(kind), add).Class("small"))
 		}
 	}
 	if p.State.May(state.FailNodes) {
@@ -94,7 +95,7 @@ func (p *Panel) toolbar() app.UI {
 	}
 	if d.Editable() && p.State.May(state.ChooseScheduler) {
 		tools = append(tools, ui.Button("hand", "Place by hand", func(app.Context) { d.TogglePlacing() }).
-			Class("small quiet").Aria("pressed", d.Placing()).Disabled(d.Blank()))
+			Class("small quiet").Aria("pressed", d.Placing()).Disabled(d.Lists() == nil))
 	}
 	show := func(tabular bool) {
 		p.tabular, p.striking = tabular, false
@@ -168,7 +169,7 @@ func (p *Panel) idle() app.UI {
 	}
 	return app.Div().Class("drawing-idle").Body(
 		app.Div().Class("drawing-hint").Body(app.P().Text(hint), p.picture.board.Tray("Data", layout.Object, objects)),
-		legend(),
+		ui.If(len(d.Nodes()) > 0 && !p.tabular, legend),
 	)
 }
 

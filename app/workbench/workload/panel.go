@@ -40,13 +40,16 @@ func (p *Panel) OnInit() {
 	p.desk = desk.Of(p.State)
 	p.board = &board.Board{Desk: p.desk, Subject: p, Label: "Workload"}
 	if p.State.May(state.EditScenario) {
-		p.board.Keys = "T adds a task and O an object."
+		p.board.Keys = "T, O add a task, an object."
 		p.board.Commands = map[string]func(){"t": p.desk.AddTask, "o": p.desk.AddObject}
 	}
 }
 
 // OnMount implements app.Mounter.
 func (p *Panel) OnMount(ctx app.Context) {
+	if p.State.Selection().Kind == state.Node { // it cannot be seen here, so Delete must not reach it
+		p.State.Select(state.Selection{})
+	}
 	p.desk.Watch(ctx, state.Selected, func(app.Context) { p.board.Redraw() })
 }
 
@@ -101,7 +104,8 @@ func (p *Panel) tooLarge() bool {
 	if lists := p.desk.Lists(); lists != nil {
 		return p.desk.HasWorkload() && !layout.Drawable(lists)
 	}
-	return p.desk.HasWorkload() && p.desk.Counts() != nil
+	counts := p.desk.Counts()
+	return p.desk.HasWorkload() && counts != nil && (!p.desk.Pending() || max(counts.Tasks, counts.Objects) > layout.MaxVertices)
 }
 
 // Render implements app.Composer.

@@ -1,0 +1,108 @@
+// Measures the workbench in Chromium: panning, zooming and scrubbing at 2,000 hosts and 100,000 tasks, and
+// how soon an edit to an example shows. Build first, then: node bench/workbench.js
+//
+// "cpu" is the page's own processor time, which other work on the machine hardly affects.
+
+import { board, button, tab } from "../app/e2e/drawing.js";
+import { finished, test } from "../app/e2e/harness.js";
+
+const FRAMES = 120;
+
+const large = {
+  version: 1,
+  topology: { generator: "cluster", racks: 50, hosts: 40 },
+  workload: { generator: "mapreduce", input: `${100_000 * 64}MiB`, reduces: 0 },
+  scheduler: "hadoop",
+};
+
+const ms = (value) => `${value.toFixed(1)} ms`;
+const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))];
+
+/** Sends one event a frame, and returns the time between frames. */
+const animate = (page, { zoom = 0, pan = 0, scrub = false }) =>
+  board(page)
+    .locator("canvas")
+    .evaluate(
+      async (canvas, { zoom, pan, scrub, frames }) => {
+        const box = canvas.getBoundingClientRect();
+        const at = { clientX: box.left + box.width / 2, clientY: box.top + box.height / 2, cancelable: true };
+        const clock = document.querySelector('input[aria-label="Time"]');
+        const gaps = [];
+        let last = await new Promise(requestAnimationFrame);
+        for (let frame = 0; frame < frames; frame++) {
+          const way = frame < frames / 2 ? 1 : -1;
+          if (zoom) canvas.dispatchEvent(new WheelEvent("wheel", { ...at, ctrlKey: true, deltaY: -zoom * way }));
+          if (pan) canvas.dispatchEvent(new WheelEvent("wheel", { ...at, deltaX: pan * way, deltaY: (pan * way) / 3 }));
+          if (scrub) {
+            clock.value = (clock.max * frame) / frames;
+            clock.dispatchEvent(new Event("input", { bubbles: true }));
+          }
+          const now = await new Promise(requestAnimationFrame);
+          gaps.push(now - last);
+          last = now;
+        }
+        return gaps;
+      },
+      { zoom, pan, scrub, frames: FRAMES },
+    );
+
+async function processorTime(page) {
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable", { timeDomain: "threadTicks" });
+  return async () => {
+    const { metrics } = await session.send("Performance.getMetrics");
+    return 1000 * metrics.find(({ name }) => name === "TaskDuration").value;
+  };
+}
+
+test("2,000 hosts and 100,000 tasks", async ({ page, context, visit }) => {
+  context.setDefaultTimeout(300_000);
+  await visit({ scenario: large });
+  await page.evaluate(() => {
+    window.pauses = [0];
+    new PerformanceObserver((list) => window.pauses.push(...list.getEntries().map(({ duration }) => duration))).observe({ type: "longtask" });
+  });
+  await finished(page);
+  await page.getByRole("slider", { name: "Time" }).fill("20");
+  await page.getByText("What held it back").waitFor();
+  const cpu = await processorTime(page);
+  const measure = async (name, gesture) => {
+    const before = await cpu();
+    const gaps = await animate(page, gesture);
+    const each = ((await cpu()) - before) / FRAMES;
+    console.log(`${name.padEnd(22)} frame: median ${ms(quantile(gaps, 0.5))}, 95% ${ms(quantile(gaps, 0.95))}; cpu ${ms(each)}`);
+  };
+  await measure("zoom in and out", { zoom: 8 });
+  for (const [level, presses] of [["racks", 1], ["hosts", 4], ["names", 4]]) {
+    for (let press = 0; press < presses; press++) await board(page).press("+");
+    await measure(`pan among ${level}`, { pan: 9 });
+    await measure(`scrub among ${level}`, { scrub: true });
+    await page.getByRole("slider", { name: "Time" }).fill("20");
+  }
+  await button(page, "Add host").click();
+  await tab(page, "Workload").click();
+  await finished(page);
+  console.log(`longest pause, from loading to an edit's result: ${ms(Math.max(...(await page.evaluate(() => window.pauses))))}`);
+});
+
+for (const example of ["three-racks", "rack-loss", "small-jobs", "grid-disjointed"]) {
+  test(`an edit to ${example}`, async ({ page, visit }) => {
+    await visit({ example });
+    await finished(page);
+    const times = [];
+    for (let edits = 0; edits < 9; edits++) {
+      await page.waitForTimeout(300);
+      const shown = (add) =>
+        new Promise((resolve) => {
+          const start = performance.now();
+          const figures = document.querySelector(".workbench-result");
+          const before = figures.textContent;
+          const ran = () => figures.textContent !== before && document.querySelector('main[data-run="done"]');
+          new MutationObserver(() => ran() && resolve(performance.now() - start)).observe(document.body, { subtree: true, characterData: true, attributes: true });
+          add.click();
+        });
+      times.push(await button(page, "Add host").evaluate(shown));
+    }
+    console.log(`${example.padEnd(22)} edit to result: median ${ms(quantile(times, 0.5))}, worst ${ms(quantile(times, 1))}`);
+  });
+}
