@@ -11,7 +11,7 @@ import (
 
 func rackMapping() importer {
 	return importer{
-		Format: report.Format{Name: "rack-mapping", Title: "Hadoop rack mapping", Source: "topology.data, topology_mappings.data or topology.map"},
+		Format: report.Format{Name: "rack-mapping", Title: "Hadoop rack mapping", Source: "such as topology.data or topology.map"},
 		limit:  64 * megabyte,
 		recognises: func(h *head) bool {
 			return h.hasLine(func(line []byte) bool {

@@ -11,7 +11,7 @@ import (
 
 func ownFormat() importer {
 	return importer{
-		Format: report.Format{Name: Own, Title: "Locality Lab scenario", Source: "locality generate, or Download in the page"},
+		Format: report.Format{Name: Own, Title: "Locality Lab scenario", Source: "JSON"},
 		limit:  scenario.MaxFileBytes,
 		// Blank text and stray JSON come here too: the scenario reader says what is wrong with them.
 		recognises: func(h *head) bool {

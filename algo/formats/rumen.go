@@ -183,7 +183,7 @@ func (t *jobTrace) report() {
 	t.name = "Hadoop trace"
 	t.read("%s with %s and %s, on %s.", units.Plural(len(t.jobs), "job"), units.Plural(len(t.tasks), "map"), units.Plural(t.reduces, "reduce"), units.Plural(len(t.used), "host"))
 	if len(t.data) > 0 {
-		t.read("Hadoop ran %d maps node-local, %d rack-local and %d off-rack. The scheduler fixed replays that placement.",
+		t.read("Of the maps that Hadoop ran, %d were node-local, %d rack-local and %d off-rack. The scheduler fixed replays that placement.",
 			t.recorded.Node, t.recorded.Rack, t.recorded.Remote)
 		t.assume("Each map reads a block of its own (%s in all), since a trace does not name blocks.", formatSize(totalSize(t.data)))
 	}

@@ -19,7 +19,7 @@ func TestTraceReplaysItsPlacement(t *testing.T) {
 	equal(t, s.Jobs, []scenario.Job{{ID: "job_1", Reduces: 1, ReduceWork: 1.5}, {ID: "job_2", Arrival: 30}})
 	equal(t, parents(s), map[string]string{"h1.x": "r1", "h2.x": "r1", "h3.x": "r2"})
 	equal(t, s.Scheduler, "fixed")
-	wantNote(t, r, report.NoteRead, 0, "1 maps node-local, 1 rack-local and 1 off-rack")
+	wantNote(t, r, report.NoteRead, 0, "1 were node-local, 1 rack-local and 1 off-rack")
 	wantNote(t, r, report.NoteLeftOut, 1, "1 job in which no map succeeded")
 	if text := string(scenario.Encode(s)) + noteText(r); strings.Contains(text, "secret") || strings.Contains(text, "ann") {
 		t.Errorf("a user or a job's property was kept:\n%s", text)

@@ -96,6 +96,6 @@ func TestSampleTraceWithTopology(t *testing.T) {
 		t.Fatal(err)
 	}
 	equal(t, count(t, s), counts{0, 41, 522, 1044, 154, 154, 462, 4433410849})
-	wantNote(t, r, report.NoteRead, 0, "14 maps node-local, 96 rack-local and 44 off-rack")
+	wantNote(t, r, report.NoteRead, 0, "14 were node-local, 96 rack-local and 44 off-rack")
 	wantNoWarning(t, r)
 }

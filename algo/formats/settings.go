@@ -1,7 +1,6 @@
 package formats
 
 import (
-	"fmt"
 	"strings"
 
 	"localitylab/algo/param"
@@ -97,8 +96,13 @@ func describeNodes(nodes []scenario.Node) string {
 	for i := range nodes {
 		counts[nodes[i].Kind]++
 	}
-	return fmt.Sprintf("%s, %s and %s", units.Plural(counts[scenario.Site], "site"),
-		units.Plural(counts[scenario.Rack], "rack"), units.Plural(counts[scenario.Host], "host"))
+	text := units.Plural(counts[scenario.Host], "host")
+	for _, kind := range []scenario.Kind{scenario.Rack, scenario.Site} {
+		if counts[kind] > 0 {
+			text += " in " + units.Plural(counts[kind], string(kind))
+		}
+	}
+	return text
 }
 
 func formatRate(rate units.Rate) string  { return units.FormatRate(float64(rate)) }

@@ -15,7 +15,7 @@ import (
 
 func table() importer {
 	return importer{
-		Format: report.Format{Name: "table", Title: "Table of hosts, data, tasks or degrees", Source: "a spreadsheet, saved as CSV or pasted"},
+		Format: report.Format{Name: "table", Title: "Table of hosts, data, tasks or degrees", Source: "CSV, or pasted cells"},
 		limit:  256 * megabyte,
 		recognises: func(h *head) bool {
 			_, _, found := findHeader(h.text)

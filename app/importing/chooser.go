@@ -16,6 +16,7 @@ func (h *Host) chooser() app.UI {
 	return ui.Dialog("Import", h.close,
 		app.Div().Class("grid").Body(
 			app.Div().Class("stack").Body(
+				ui.Checkbox("Combine with the open scenario", h.combine, func(_ app.Context, on bool) { h.combine = on }),
 				zone.Body(
 					ui.FileButton("upload", "Choose files", "", true, h.receive),
 					app.P().Class("muted").Text("or drop them anywhere. Several files combine, and none leaves this computer."),
@@ -27,10 +28,8 @@ func (h *Host) chooser() app.UI {
 						return nil
 					},
 				},
-				ui.Checkbox("Combine with the open scenario, replacing its topology or its workload", h.combine,
-					func(_ app.Context, on bool) { h.combine = on }),
+				app.Div().Class("row").Body(ui.Button("", "Import pasted text", h.importPasted)),
 				h.status(),
-				app.Div().Class("row").Body(ui.Button("", "Import pasted text", h.importPasted).Class("primary")),
 			),
 			app.Div().Class("stack").Body(h.formats(), h.templates(), h.anonymiser()),
 		),
@@ -44,7 +43,7 @@ func (h *Host) importPasted(ctx app.Context) {
 func (h *Host) formats() app.UI {
 	var entries []app.UI
 	for _, format := range h.guide.Formats {
-		entries = append(entries, app.Dt().Text(format.Title), app.Dd().Class("muted").Text(format.Source))
+		entries = append(entries, entry(format.Title, format.Source))
 	}
 	return section("What can be read, plain or gzipped", app.Dl().Class("import-formats").Body(entries...))
 }
@@ -66,6 +65,10 @@ func (h *Host) anonymiser() app.UI {
 	return section("Before you share", app.Div().Class("row").Body(
 		ui.Button("copy", "Copy the open scenario without its names", anonymise).Class("small"),
 	))
+}
+
+func entry(term, detail string) app.UI {
+	return app.Div().Body(app.Dt().Text(term), app.Dd().Class("muted").Text(detail))
 }
 
 func section(title string, content app.UI) app.UI {

@@ -70,7 +70,7 @@ type session struct {
 func (h *Host) OnMount(ctx app.Context) {
 	h.ctx = ctx
 	shown.Listen(ctx, func(struct{}) {
-		ctx.Dispatch(func(ctx app.Context) { h.show(ctx, chooseDialog) })
+		ctx.Dispatch(func(app.Context) { h.show(chooseDialog) })
 	})
 	h.State.Listen(ctx, state.Opened, func() {
 		if !h.opening && h.last != nil {
@@ -89,10 +89,10 @@ func (h *Host) OnDismount() {
 	}
 }
 
-func (h *Host) show(ctx app.Context, d dialog) {
+func (h *Host) show(d dialog) {
 	h.dialog, h.err = d, nil
 	if h.guide.Formats == nil {
-		client.Ask(ctx, &h.guideJob, protocol.ImportHelp, protocol.None{}, func(guide protocol.ImportGuide, err error) {
+		client.Ask(h.ctx, &h.guideJob, protocol.ImportHelp, protocol.None{}, func(guide protocol.ImportGuide, err error) {
 			h.guide, h.err = guide, err
 		})
 	}

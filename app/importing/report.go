@@ -23,6 +23,9 @@ const (
 	anonymiseKey = "anonymise"
 )
 
+// cardLines is how many sentences about what was read fit on the card.
+const cardLines = 3
+
 // card tells of an import without covering the page.
 func (h *Host) card() app.UI {
 	busy, opened := h.job.Running() || h.err != nil, h.last != nil && !h.last.dismissed
@@ -47,8 +50,10 @@ func (h *Host) card() app.UI {
 func (h *Host) outcome() app.UI {
 	last := h.last
 	lines := []app.UI{app.P().Body(app.Strong().Text("Opened as a copy"))}
-	if i := slices.IndexFunc(last.Report.Notes, func(n report.ImportNote) bool { return n.Kind == report.NoteRead }); i >= 0 {
-		lines = append(lines, app.P().Text(last.Report.Notes[i].Text))
+	for _, note := range last.Report.Notes {
+		if note.Kind == report.NoteRead && len(lines) <= cardLines {
+			lines = append(lines, app.P().Text(note.Text))
+		}
 	}
 	if warnings := last.Report.Warnings(); len(warnings) > 0 {
 		text := warnings[0]
@@ -60,7 +65,7 @@ func (h *Host) outcome() app.UI {
 	return app.Div().Class("stack").Body(
 		app.Div().Class("import-outcome").Attr("role", "status").Body(lines...),
 		app.Div().Class("row").Body(
-			ui.Button("info", "Report and settings", func(ctx app.Context) { h.show(ctx, reportDialog) }).Class("small"),
+			ui.Button("info", "Report and settings", func(app.Context) { h.show(reportDialog) }).Class("small"),
 			ui.If(last.hasFormat("fsck", "rumen"), func() app.UI { return ui.Button("bolt", "See the risk", h.showRisk).Class("small") }),
 			ui.If(last.canCombine(), func() app.UI {
 				combine := func(app.Context) { h.amend(func(q *protocol.ImportRequest) { q.Base = last.before }) }
@@ -88,7 +93,7 @@ func (h *Host) report() app.UI {
 	r := h.last.Report
 	var files []app.UI
 	for _, file := range r.Files {
-		files = append(files, app.Dt().Text(cmp.Or(file.Name, "Untitled")), app.Dd().Class("muted").Text(file.Title))
+		files = append(files, entry(cmp.Or(file.Name, "Untitled"), file.Title))
 	}
 	sections := []app.UI{section("Files", app.Dl().Class("import-formats").Body(files...))}
 	for _, s := range r.Sections() {

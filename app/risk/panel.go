@@ -31,7 +31,7 @@ type Panel struct {
 	asked        string // the key of the document
 	answer       *report.Risk
 	err, nameErr error
-	ctx          app.Context // the panel's own, which a child's handler does not get
+	ctx          app.Context // the panel's own: an answer to a handler's is dropped once its element has gone
 	detail       string      // the table of the loss that is shown
 }
 
@@ -107,10 +107,10 @@ func (p *Panel) cancel(app.Context) {
 	p.errand.Cancel()
 }
 
-func (p *Panel) export(ctx app.Context, table string) {
+func (p *Panel) export(table string) {
 	request := p.request()
 	request.Table = table
-	client.Ask(ctx, &p.errand, protocol.RiskCSV, request, func(text protocol.Blob, err error) {
+	client.Ask(p.ctx, &p.errand, protocol.RiskCSV, request, func(text protocol.Blob, err error) {
 		if p.err = err; err == nil {
 			browser.Download("risk-"+table+".csv", "text/csv", text)
 		}
@@ -118,9 +118,9 @@ func (p *Panel) export(ctx app.Context, table string) {
 }
 
 // adopt opens a copy whose data has the placement that was tried.
-func (p *Panel) adopt(ctx app.Context) {
+func (p *Panel) adopt(app.Context) {
 	request := p.request()
-	client.Ask(ctx, &p.errand, protocol.Replicate, request, func(d *protocol.Document, err error) {
+	client.Ask(p.ctx, &p.errand, protocol.Replicate, request, func(d *protocol.Document, err error) {
 		if p.err = err; err == nil {
 			p.State.Open(d.WithName(fmt.Sprintf("%s, replication %d", cmp.Or(d.Scenario.Name, "Untitled"), request.Question.Replication)))
 		}
@@ -157,8 +157,7 @@ func (p *Panel) content() app.UI {
 	return app.Div().Class("stack").Body(
 		app.Div().Body(app.P().Class("risk-summary").Attr("role", "status").Text(p.answer.Summary()), app.Div().Body(notes...)),
 		app.Div().Class("risk-columns").Body(
-			app.Div().Class("stack").Body(p.ranking(), p.singleRack()),
-			app.Div().Class("stack").Body(p.loss(), p.replication()),
+			p.ranking(), p.loss(), p.replication(), p.singleRack(),
 		),
 	)
 }

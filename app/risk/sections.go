@@ -21,7 +21,7 @@ func (p *Panel) ranking() app.UI {
 		levels = append(levels, ui.Option{Value: level, Label: strings.ToUpper(level[:1]) + level[1:] + "s", Icon: level})
 	}
 	choose := change(p, func(q *report.RiskQuestion, level string) { q.Rank = level })
-	table := newTable(t, 15)
+	table := newTable(t, 8)
 	table.Row = func(i int) []any {
 		row, node := cells(t.Rows[i]), r.Ranking[i].Node
 		row[0] = ui.Checkbox(node, slices.Contains(p.question.Lose, node), change(p, func(q *report.RiskQuestion, lost bool) {
@@ -52,7 +52,7 @@ func (p *Panel) loss() app.UI {
 	}
 	title := "Lose several at once"
 	if len(r.Lose) > 0 {
-		title = "Without " + units.Plural(len(r.Lose), "node")
+		title = "The cost of losing " + units.Plural(len(r.Lose), "node")
 	}
 	return card(title, nil,
 		&ui.Field{
@@ -132,7 +132,7 @@ func (p *Panel) replication() app.UI {
 }
 
 func (p *Panel) exporter(t report.RiskTable) app.UI {
-	return ui.Button("download", "CSV", func(ctx app.Context) { p.export(ctx, t.Name) }).Class("small").Aria("label", "CSV: "+t.Title)
+	return ui.Button("download", "CSV", func(app.Context) { p.export(t.Name) }).Class("small").Aria("label", "CSV: "+t.Title)
 }
 
 func card(title string, tools []app.UI, body ...app.UI) app.UI {

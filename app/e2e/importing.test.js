@@ -1,0 +1,131 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { accessible, assert, downloaded, drop, eventually, finished, locality, PHONE, root, sample, screenshot, test } from "./harness.js";
+import { nameField, savedNames } from "./storage.js";
+
+const folder = join(root, "algo/formats/testdata");
+const fixture = (name) => ({ name, text: readFileSync(join(folder, name), "utf8") });
+const card = (page) => page.getByRole("region", { name: "Last import" });
+const button = (scope, name) => scope.getByRole("button", { name, exact: true });
+const named = (page, name) => eventually(async () => assert.equal(await nameField(page).inputValue(), name));
+const rows = async (scope, name) =>
+  (await scope.getByRole("table", { name }).locator("tbody tr").allInnerTexts()).map((row) => row.trim().split(/\s*\t\s*/));
+
+/** Waits for the page to show the makespan that the command line gives for some files. */
+async function showsMakespanOf(page, ...args) {
+  const [, makespan] = locality(["run", ...args]).match(/Makespan\s+(.+)/);
+  await finished(page);
+  await page.locator("main").getByText(makespan).first().waitFor();
+}
+
+const blast = sample("wfformat/v1.5-blast-chameleon-small-001.json");
+
+test("a real workflow is dropped in, run, saved and there after a reload", { skip: !blast }, async ({ page, visit }) => {
+  await visit();
+  await drop(page, { name: "blast.json", text: readFileSync(blast, "utf8") });
+  await card(page).getByText("40 tasks reading 42 files of 5.11 GB").waitFor();
+  await showsMakespanOf(page, blast);
+  const name = await nameField(page).inputValue();
+  await eventually(async () => assert.deepEqual(await savedNames(page), [name]));
+  await page.reload();
+  await named(page, name);
+  await showsMakespanOf(page, blast);
+});
+
+test("a workflow opens as a copy, takes another stage and a platform, and survives a broken file", async ({ page, visit }) => {
+  const workflow = fixture("workflow.json");
+  await visit();
+  await drop(page, workflow);
+  await named(page, "survey, stage 2");
+  await showsMakespanOf(page, join(folder, "workflow.json"));
+  await screenshot(page, "import card");
+
+  await button(card(page), "Report and settings").click();
+  const report = page.getByRole("dialog", { name: "Import report" });
+  await report.getByText("No topology was given").waitFor();
+  await report.getByLabel("Stage").selectOption("3");
+  await named(page, "survey, stage 3");
+  await report.getByLabel("Add files").setInputFiles(join(folder, "platform.xml"));
+  await report.getByText("6 hosts in 2 racks").waitFor();
+  await report.getByLabel("Replace names and paths").check();
+  await named(page, "Anonymous scenario");
+  await report.getByLabel("Replace names and paths").uncheck();
+  await named(page, "survey, stage 3");
+  await accessible(page);
+  await screenshot(page, "import report");
+  await button(report, "Done").click();
+
+  await drop(page, { name: "broken.json", text: workflow.text.replace("7.5", "7,5") });
+  await card(page).getByRole("alert").getByText("broken.json · line 17").waitFor();
+  await screenshot(page, "import error");
+  await eventually(async () => assert.deepEqual(await savedNames(page), ["survey, stage 3"]));
+  await page.reload();
+  await named(page, "survey, stage 3");
+  await showsMakespanOf(page, join(folder, "workflow.json"), join(folder, "platform.xml"), "--import", "stage=3");
+});
+
+test("tables are downloaded as templates, pasted, combined and anonymised", { viewport: PHONE, colorScheme: "dark" }, async ({ page, visit }) => {
+  await visit();
+  await button(page, "Import").click();
+  const dialog = page.getByRole("dialog", { name: "Import", exact: true });
+  const template = await downloaded(page, () => button(dialog, "data.csv").click());
+  await accessible(page);
+  await screenshot(page, "import dialog phone");
+  await dialog.getByLabel("Or paste").fill(template.text.replaceAll(",", "\t"));
+  await button(dialog, "Import pasted text").click();
+  await card(page).getByText("3 data objects of 320 MB").waitFor();
+
+  await page.evaluate(() => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", "Host;Rack;Speed\nh1;left;1,5\nh2;left;1\nh3;right;1\nh4;right;1\n");
+    document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+  });
+  await card(page).getByText("4 hosts in 2 racks").waitFor();
+  await screenshot(page, "import card phone");
+  await card(page).getByRole("button", { name: "Combine with" }).click();
+  await card(page).getByRole("button", { name: "Combine with" }).waitFor({ state: "detached" });
+  await button(card(page), "Dismiss").click();
+  await page.getByRole("tab", { name: "Risk" }).click();
+  await page.getByText("The worst rack to lose is left. That leaves 1 of 3 objects").waitFor();
+  await accessible(page);
+  await screenshot(page, "risk phone", { fullPage: true });
+
+  await button(page, "Import").click();
+  await dialog.getByRole("button", { name: "without its names" }).click();
+  await page.getByText("The worst rack to lose is rack1. That leaves 1 of 3 objects").waitFor();
+});
+
+test("an operator finds the worst rack and tries replication 2", async ({ page, visit }) => {
+  const files = ["fsck.txt", "topology.txt"].map((name) => join(folder, name));
+  await visit();
+  await button(page, "Import").click();
+  await page.getByText("HDFS fsck dump").waitFor();
+  await screenshot(page, "import dialog");
+  await page.getByLabel("Choose files").setInputFiles(files);
+  await button(card(page), "See the risk").click();
+  await page.getByText("The worst rack to lose is /dc1/r2").waitFor();
+  assert.deepEqual((await rows(page, "Each rack"))[0], ["/dc1/r2", "2", "1", "1", "25 MB", "1", "250 MB"]);
+
+  await page.getByRole("checkbox", { name: "/dc1/r2" }).check();
+  await page.getByText("Losing /dc1/r2 leaves 1 of 3 objects").waitFor();
+  assert.deepEqual((await rows(page, "By directory"))[0], ["/tmp", "1", "1", "1", "25 MB", "0"]);
+  const byName = page.getByLabel("Lose a rack or a host by name");
+  await byName.fill("10.0.1.7");
+  await byName.press("Enter");
+  await page.getByRole("alert").getByText("Unknown node").waitFor();
+  await byName.fill("10.0.1.1");
+  await byName.press("Enter");
+  await page.getByText("Losing /dc1/r2, 10.0.1.1:9866 leaves 2 of 3 objects").waitFor();
+  await button(page, "Restore 10.0.1.1:9866").click();
+
+  await page.getByLabel("Replication factor").selectOption("2");
+  await eventually(async () => assert.deepEqual((await rows(page, "Before and after"))[0], ["Storage", "500 MB", "350 MB"]));
+  await accessible(page);
+  await screenshot(page, "risk");
+  const csv = await downloaded(page, () => button(page, "CSV: Before and after").click());
+  assert.equal(csv.text, locality(["risk", ...files, "--lose", "/dc1/r2", "--replication", "2", "--csv", "replication"]));
+
+  await button(page, "Open this placement as a copy").click();
+  await named(page, "HDFS cluster, replication 2");
+  await eventually(async () => assert.deepEqual(await savedNames(page), ["HDFS cluster", "HDFS cluster, replication 2"]));
+});
