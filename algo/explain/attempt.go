@@ -9,7 +9,6 @@ import (
 	"localitylab/algo/replay"
 	"localitylab/algo/report"
 	"localitylab/algo/trace"
-	"localitylab/algo/units"
 )
 
 // mostRelated is how many events of one kind an explanation points to.
@@ -29,7 +28,9 @@ func Reason(r *replay.Replay, attempt int32) string {
 	if a.Duplicate {
 		subject = "A copy of " + subject
 	}
-	if l := Locality(a.Locality); l != "" {
+	if a.Locality == model.Remote {
+		subject += " remotely"
+	} else if l := Locality(a.Locality); l != "" {
 		subject += " " + l
 	}
 	return fmt.Sprintf("%s on %s at %s%s.", subject, host.Name, seconds(a.Start), grounds)
@@ -39,6 +40,11 @@ func attempt(r *replay.Replay, x *report.Explanation) {
 	a := &r.Trace.Attempts[x.Index]
 	x.Sentence = Reason(r, x.Index)
 	weigh(r, x, &a.Reason)
+	for i, c := range a.Reason.Rejected {
+		if c.Task == a.Task && c.Node != model.None && r.Model.Nodes[c.Node].Kind == model.Host && r.Full(c.Node, a.Start) {
+			x.Candidates[1+i].Result = "full"
+		}
+	}
 	x.Details = append(inputs(r, a), course(r, a))
 	if ending := ending(r, a); ending != "" {
 		x.Details = append(x.Details, ending)
@@ -69,93 +75,6 @@ func feeds(r *replay.Replay, t *trace.Transfer, attempt int32) bool {
 	leavesCopy := t.Purpose == trace.Stage || t.Purpose == trace.Prefetch
 	return t.Attempt == attempt ||
 		leavesCopy && r.Model.Within(a.Host, t.To) && slices.Contains(r.Model.Tasks[a.Task].Inputs, t.Object)
-}
-
-// whereabouts is where one input was when an attempt started.
-type whereabouts struct {
-	object   *model.Object
-	up, down []model.NodeID
-	nearest  model.Locality
-}
-
-// inputs says where an attempt's inputs were: the farthest and largest by name, the rest by count.
-func inputs(r *replay.Replay, a *trace.Attempt) []string {
-	var all []whereabouts
-	for _, id := range r.Model.Tasks[a.Task].Inputs {
-		w := whereabouts{object: &r.Model.Objects[id], nearest: model.Remote}
-		for _, holder := range r.Holders(id, a.Start) {
-			if r.Down(holder, a.Start) {
-				w.down = append(w.down, holder)
-			} else {
-				w.up, w.nearest = append(w.up, holder), min(w.nearest, r.Model.Locality(a.Host, holder))
-			}
-		}
-		all = append(all, w)
-	}
-	slices.SortStableFunc(all, func(v, w whereabouts) int {
-		return cmp.Or(cmp.Compare(w.nearest, v.nearest), cmp.Compare(w.object.Size, v.object.Size))
-	})
-	const named = 3
-	var sentences []string
-	for _, w := range all[:min(len(all), named)] {
-		sentences = append(sentences, w.sentence(r, a))
-	}
-	if rest := len(all) - named; rest > 0 {
-		sentences = append(sentences, fmt.Sprintf("It read %s, no farther away.", units.Plural(rest, "more input")))
-	}
-	return sentences
-}
-
-func (w whereabouts) sentence(r *replay.Replay, a *trace.Attempt) string {
-	text := fmt.Sprintf("%s (%s) ", w.object.Name, units.FormatBytes(float64(w.object.Size)))
-	switch {
-	case len(w.up) == 0:
-		text += "had no copy within reach"
-	case w.nearest == model.NodeLocal:
-		return text + "was on " + node(r, a.Host) + " itself."
-	case slices.Contains(w.up, r.Model.Place(a.Host)):
-		return text + "was already in the repository of " + node(r, r.Model.Place(a.Host)) + "."
-	default:
-		text += "was on " + nodes(r, w.up) + w.crowding(r, a)
-	}
-	if len(w.down) > 0 {
-		text += "; " + nodes(r, w.down) + wasOrWere(len(w.down)) + " down"
-	}
-	if w.nearest == model.RackLocal {
-		i := slices.IndexFunc(w.up, func(n model.NodeID) bool { return r.Model.Locality(a.Host, n) == model.RackLocal })
-		text += fmt.Sprintf("; %s shares a rack with %s", node(r, a.Host), node(r, w.up[i]))
-	}
-	return text + "."
-}
-
-// crowding says whether the hosts that held an input had room for its reader once that instant's
-// decisions were made.
-func (w whereabouts) crowding(r *replay.Replay, a *trace.Attempt) string {
-	var free []model.NodeID
-	for _, holder := range w.up {
-		if r.Model.Nodes[holder].Kind != model.Host {
-			return ""
-		}
-		if !r.Full(holder, a.Start) {
-			free = append(free, holder)
-		}
-	}
-	switch {
-	case len(free) > 0:
-		return "; " + nodes(r, free) + " had a free slot"
-	case len(w.up) == 1:
-		return ", which was full"
-	case len(w.up) == 2:
-		return ", which were both full"
-	}
-	return ", which were all full"
-}
-
-func wasOrWere(n int) string {
-	if n == 1 {
-		return " was"
-	}
-	return " were"
 }
 
 // course says how an attempt spent its time.

@@ -111,18 +111,18 @@ func weigh(r *replay.Replay, x *report.Explanation, reason *trace.Reason) {
 		return
 	}
 	x.Rule, x.Measure = reason.Rule.Name, reason.Rule.Measure
-	add := func(choice string, v float64, chosen bool) {
-		w := report.Weighed{Choice: choice, Chosen: chosen}
+	add := func(choice string, v float64, result string) {
+		w := report.Weighed{Choice: choice, Result: result}
 		if x.Measure != "" {
 			w.Score = score(reason, v)
 		}
 		x.Candidates = append(x.Candidates, w)
 	}
 	if x.Measure != "" || len(reason.Rejected) > 0 {
-		add(x.Title, reason.Score, true)
+		add(x.Title, reason.Score, "chosen")
 	}
 	for _, c := range reason.Rejected {
-		add(candidate(r, c), c.Score, false)
+		add(candidate(r, c), c.Score, "passed over")
 	}
 }
 

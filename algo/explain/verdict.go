@@ -91,14 +91,18 @@ func use(r *replay.Replay, link model.LinkID) string {
 
 func straggler(r *replay.Replay, longest stretch, share string) string {
 	a := &r.Trace.Attempts[longest.event.Index]
-	text := fmt.Sprintf("A straggler held it back: for %s little else was left to do, and %s was still computing",
-		share, Title(r, longest.event))
+	who := "A straggler"
+	if r.Model.Tasks[a.Task].Reduce {
+		who = "The reduces"
+	}
+	text := fmt.Sprintf("%s held it back: for %s little else was left to do, and %s was still computing",
+		who, share, Title(r, longest.event))
 	fastest := 0.0
 	for _, h := range r.Model.Hosts {
 		fastest = max(fastest, r.Model.Nodes[h].Speed)
 	}
 	if speed := r.Model.Nodes[a.Host].Speed; speed < 0.8*fastest {
-		text += ", a host with " + units.FormatPercent(speed/fastest) + " of the fastest one's speed"
+		text += " at " + units.FormatPercent(speed/fastest) + " of the fastest host's speed"
 	}
 	return text + "."
 }

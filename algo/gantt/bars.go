@@ -42,7 +42,7 @@ var (
 	wasteStyles = [...]plot.Style{
 		trace.Killed: {Stroke: plot.Neutral, Hatch: plot.Falling, Dash: plot.Dotted},
 		trace.Failed: {Stroke: plot.Danger, Hatch: plot.Crossed},
-		trace.Lost:   {Stroke: plot.Danger, Hatch: plot.Upright, Dash: plot.Dashed},
+		trace.Lost:   {Stroke: plot.Danger, Hatch: plot.Upright},
 	}
 )
 
@@ -69,9 +69,9 @@ func (c *Chart) drawBars(p *plot.Picture, rows []row) []plot.Key {
 
 	var keys []plot.Key
 	for _, l := range c.localities() {
-		key := plot.Key{Label: localityLabel(l), Style: plot.Style{Fill: Colour(l)}}
+		key := plot.Key{Label: localityLabel(l), Style: plot.Style{Fill: Colour(l)}, Marker: marker(l)}
 		if c.laneHeight() >= labelledBar {
-			key.Style, key.Marker = plot.Style{Fill: Colour(l), Stroke: Colour(l), Fade: tint}, marker(l)
+			key.Style = plot.Style{Fill: Colour(l), Stroke: Colour(l), Fade: tint}
 		}
 		keys = append(keys, key)
 	}
@@ -108,6 +108,9 @@ func (c *Chart) drawBar(p *plot.Picture, attempt int32, top, bottom float64) {
 		p.Rect(computing, plot.Style{Stroke: colour})
 	default:
 		p.Rect(computing, plot.Style{Fill: colour})
+		if computing.W >= 10 && computing.H >= 4 {
+			p.Marker(marker(a.Locality), computing.X+5, computing.Y+computing.H/2, min(2.3, computing.H/3.2), plot.Surface)
+		}
 	}
 	if whole.H >= labelledBar*0.75 && roomy {
 		c.drawName(p, a, whole, computing)

@@ -17,7 +17,7 @@ import (
 const (
 	rulerHeight = 22
 	tallestLane = 26
-	stripHeight = 20
+	stripHeight = 15
 	rightMargin = 8
 )
 
@@ -63,6 +63,7 @@ func New(r *replay.Replay, run *report.Run, w report.Window) *Chart {
 	c.y = plot.Scale{Min: c.Lanes.From, Max: c.Lanes.To, From: rulerHeight, To: rulerHeight + height}
 	c.links = c.chooseLinks()
 	c.Bottom = c.strip(len(c.links)).Y - stripGap
+	c.Selection = c.selection()
 	return c
 }
 
@@ -89,14 +90,16 @@ func (c *Chart) Picture() *plot.Picture {
 		c.drawAcross(p, bound, style)
 		keys = append(keys, plot.Key{Label: "lower bound " + units.FormatSeconds(bound), Style: style, Line: true})
 	}
-	c.drawSelection(p)
+	for _, b := range c.Selection {
+		p.Rect(b, plot.Style{Stroke: plot.Ink, Width: 2, Radius: 3})
+	}
 	p.Height = c.Bottom + 6 + p.Legend(keys, 2, c.Bottom+6, c.width-4)
 	return p
 }
 
 func (c *Chart) drawRuler(p *plot.Picture) {
 	font := plot.Font{Size: 11, Colour: plot.Muted, Anchor: plot.Middle}
-	label := func(time float64) string { return units.Exact(time) + " s" }
+	label := plot.Axis{Unit: plot.Seconds}.Tick
 	ticks := c.x.Ticks(64)
 	if len(ticks) > 1 {
 		ticks = c.x.Ticks(max(64, 16+max(font.Width(label(ticks[0])), font.Width(label(ticks[1])))))
@@ -129,26 +132,28 @@ func (c *Chart) box(from, to, top, bottom float64) plot.Box {
 	return plot.Box{X: left, Y: top, W: right - left, H: bottom - top}
 }
 
-func (c *Chart) drawSelection(p *plot.Picture) {
+// selection returns the outlines of the selected attempt, or of the selected transfer on its links' strips.
+func (c *Chart) selection() (boxes []plot.Box) {
 	if c.selected.Kind == "" {
-		return
+		return nil
 	}
 	start, end := c.r.Span(c.selected)
 	outline := func(top, bottom float64) {
 		if b := c.box(start, end, top, bottom); b.W >= 0 && b.H > 0 {
-			p.Rect(plot.Box{X: b.X - 1, Y: b.Y - 0.5, W: b.W + 2, H: max(b.H+1, 4)}, plot.Style{Stroke: plot.Ink, Width: 2, Radius: 3})
+			boxes = append(boxes, plot.Box{X: b.X - 1, Y: b.Y, W: b.W + 2, H: max(b.H, 4)})
 		}
 	}
 	if c.selected.Kind == report.AttemptEvent {
 		lane := c.r.LaneOf(c.selected.Index)
 		outline(c.laneY(lane), c.laneY(lane+1))
-		return
+		return boxes
 	}
 	for i, link := range c.links {
 		if c.r.Crosses(c.selected.Index, link) {
 			outline(c.strip(i).Y, c.strip(i).Y+stripHeight)
 		}
 	}
+	return boxes
 }
 
 // Pick returns the attempt at a point of the lanes, or the fastest transfer at a point of a link's strip,

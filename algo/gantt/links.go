@@ -13,7 +13,7 @@ import (
 
 const (
 	strips   = 3
-	stripGap = 4
+	stripGap = 3
 	// Where a link's use changes more often than this many pixels, the mean over them is drawn.
 	bucket = 3
 )

@@ -54,8 +54,8 @@ func (a Axis) format(v float64) string {
 	return a.Unit.Format(v)
 }
 
-// tick labels a tick. Ticks are round already, and rounding them again could make two alike.
-func (a Axis) tick(v float64) string {
+// Tick labels a tick. Ticks are round already, and rounding them again could make two alike.
+func (a Axis) Tick(v float64) string {
 	if len(a.Names) > 0 || v == math.Trunc(v) {
 		return a.format(v)
 	}
@@ -129,21 +129,21 @@ func (a Axis) ticks(s Scale, gap float64) []float64 {
 	return ticks
 }
 
-// Height is the room that DrawBelow needs.
-func (a Axis) Height() float64 {
+// height is the room that drawBelow needs.
+func (a Axis) height() float64 {
 	if a.Label == "" {
 		return 24
 	}
 	return 42
 }
 
-// DrawBelow draws a horizontal axis under an area, with its grid lines.
-func (a Axis) DrawBelow(p *Picture, s Scale, area Box) {
+// drawBelow draws a horizontal axis under an area, with its grid lines.
+func (a Axis) drawBelow(p *Picture, s Scale, area Box) {
 	font := Font{Size: 11, Colour: Muted, Anchor: Middle}
 	bottom := area.Y + area.H
 	free := 0.0 // where the last label ended
 	for _, v := range a.ticks(s, 56) {
-		x, label := s.Pixel(v), a.tick(v)
+		x, label := s.Pixel(v), a.Tick(v)
 		if len(a.Names) > 0 {
 			label = font.Fit(label, max(48, area.W/float64(len(a.Names))-6))
 		}

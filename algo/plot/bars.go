@@ -1,6 +1,9 @@
 package plot
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+)
 
 // BarChart compares named things by level bars, which leave room for long names on a narrow page.
 // With several Parts, each bar is a stack.
@@ -57,7 +60,9 @@ func (c BarChart) Draw(width float64) *Picture {
 	c.Axis.Zero, c.Axis.Log = true, false
 	var keys []Key
 	for i := range c.Parts {
-		keys = append(keys, c.part(i))
+		if slices.ContainsFunc(c.Bars, func(b Bar) bool { return i < len(b.Values) && b.Values[i] > 0 }) {
+			keys = append(keys, c.part(i))
+		}
 	}
 	var values []float64
 	for i, r := range c.Rules {
@@ -75,7 +80,7 @@ func (c BarChart) Draw(width float64) *Picture {
 	area := Box{X: labels + 12, Y: p.Legend(keys, 4, 2, width-8) + 6, H: float64(len(c.Bars)) * barRow}
 	area.W = max(1, width-area.X-notes-10)
 	x := c.Axis.scale(values, area.X, area.X+area.W)
-	c.Axis.DrawBelow(p, x, area)
+	c.Axis.drawBelow(p, x, area)
 	for i, b := range c.Bars {
 		middle := area.Y + (float64(i)+0.5)*barRow
 		p.Target(Box{0, middle - barRow/2, width, barRow}, b.ID, b.Label+": "+c.summary(b))
@@ -90,7 +95,7 @@ func (c BarChart) Draw(width float64) *Picture {
 			p.Line(ruleStyle(i), Point{at, area.Y}, Point{at, area.Y + area.H})
 		}
 	}
-	p.Height = area.Y + area.H + c.Axis.Height()
+	p.Height = area.Y + area.H + c.Axis.height()
 	return p
 }
 

@@ -1,6 +1,9 @@
 package plot
 
-// Key is one entry of a legend. It shows a line or an area in its Style, and its Marker in the stroke's colour.
+import "cmp"
+
+// Key is one entry of a legend. It shows a line or an area in its Style, and its Marker in the stroke's
+// colour, or cut out of the area.
 type Key struct {
 	Label  string
 	Style  Style
@@ -27,7 +30,7 @@ func (p *Picture) Legend(keys []Key, x, y, width float64) float64 {
 		} else if k.Marker == NoMarker || k.Style.Fill != None {
 			p.Rect(Box{left, middle - 5, swatch, 10}, k.Style)
 		}
-		p.Marker(k.Marker, left+swatch/2, middle, 3, k.Style.Stroke)
+		p.Marker(k.Marker, left+swatch/2, middle, 3, cmp.Or(k.Style.Stroke, Surface))
 		p.Text(left+swatch+5, middle, label, font)
 		left += need + gap
 	}

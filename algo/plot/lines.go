@@ -43,7 +43,7 @@ func (c LineChart) Draw(width float64) *Picture {
 	area.X = c.drawLeft(p, y)
 	area.W = max(1, width-area.X-14)
 	x := c.X.scale(xs, area.X, area.X+area.W)
-	c.X.DrawBelow(p, x, area)
+	c.X.drawBelow(p, x, area)
 	for i, r := range c.Rules {
 		if c.Y.shows(r.Value) {
 			at := y.Pixel(r.Value)
@@ -53,7 +53,7 @@ func (c LineChart) Draw(width float64) *Picture {
 	for i, s := range c.Series {
 		c.drawSeries(p, s, s.key(i), x, y)
 	}
-	p.Height = area.Y + area.H + c.X.Height()
+	p.Height = area.Y + area.H + c.X.height()
 	return p
 }
 
@@ -92,7 +92,7 @@ func (c LineChart) drawLeft(p *Picture, y Scale) float64 {
 	ticks := c.Y.ticks(y, 30)
 	left := 0.0
 	for _, v := range ticks {
-		left = max(left, font.Width(c.Y.tick(v)))
+		left = max(left, font.Width(c.Y.Tick(v)))
 	}
 	left += 10
 	if c.Y.Label != "" {
@@ -102,7 +102,7 @@ func (c LineChart) drawLeft(p *Picture, y Scale) float64 {
 	for _, v := range ticks {
 		at := y.Pixel(v)
 		p.Line(Style{Stroke: Grid}, Point{left, at}, Point{p.Width - 14, at})
-		p.Text(left-6, at, c.Y.tick(v), font)
+		p.Text(left-6, at, c.Y.Tick(v), font)
 	}
 	return left
 }

@@ -23,9 +23,10 @@ type Timeline struct {
 	Until    float64    `json:"until"` // the end of the whole time axis
 	AllLanes float64    `json:"allLanes"`
 	// FewestLanes is how many lanes are in view when they are as tall as they get.
-	FewestLanes float64  `json:"fewestLanes"`
-	LaneArea    plot.Box `json:"laneArea"`
-	Bottom      float64  `json:"bottom"` // of the links' strips
+	FewestLanes float64    `json:"fewestLanes"`
+	LaneArea    plot.Box   `json:"laneArea"`
+	Bottom      float64    `json:"bottom"`    // of the links' strips
+	Selection   []plot.Box `json:"selection"` // the outlines of what is selected
 }
 
 // Clamp brings ranges of time and of lanes within the run.

@@ -34,7 +34,7 @@ type Explanation struct {
 type Weighed struct {
 	Choice string `json:"choice"`
 	Score  string `json:"score"`
-	Chosen bool   `json:"chosen"`
+	Result string `json:"result"` // "chosen", "passed over", or "full" for a host without a free slot
 }
 
 // Related points to another event that an explanation touches.

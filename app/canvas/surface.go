@@ -53,7 +53,8 @@ func (s *Surface) Listen(event string, f func(app.Event)) {
 // rem is the size of the page's type at which a picture's pixel is a CSS pixel.
 const rem = 16
 
-func magnification() float64 {
+// Magnification returns how many CSS pixels a picture's pixel takes on a Surface.
+func Magnification() float64 {
 	window := app.Window()
 	size := window.Call("getComputedStyle", window.Get("document").Get("documentElement")).Get("fontSize")
 	return window.Call("parseFloat", size).Float() / rem
@@ -64,7 +65,7 @@ func (s *Surface) Width() float64 {
 	if s.element == nil {
 		return 0
 	}
-	return s.element.Get("clientWidth").Float() / magnification()
+	return s.element.Get("clientWidth").Float() / Magnification()
 }
 
 // Picture returns what is shown, or nil.
@@ -72,7 +73,7 @@ func (s *Surface) Picture() *plot.Picture { return s.picture }
 
 // Show paints a picture. One that is too wide is scaled down.
 func (s *Surface) Show(p *plot.Picture) {
-	paint(s.canvas, p, themeOf(s.canvas), pixelRatio()*magnification())
+	paint(s.canvas, p, themeOf(s.canvas), pixelRatio()*Magnification())
 	if old := s.picture; old == nil || old.Width != p.Width || old.Title != p.Title {
 		s.canvas.Get("parentElement").Get("style").Set("width", fmt.Sprintf("%grem", p.Width/rem))
 		s.canvas.Call("setAttribute", "aria-label", p.Title)

@@ -2,7 +2,6 @@ package timeline
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
@@ -25,18 +24,18 @@ type Chart struct {
 	Until float64       // lengthens the time axis
 	Zoom  *Zoom         // to pan and zoom with other charts; nil for one of its own
 
-	own      Zoom
-	surface  canvas.Surface
-	future   app.Value
-	layout   report.Timeline // of the picture that is shown
-	reveal   bool            // the selection changed, and may be out of view
-	drag     drag
-	draws    client.Job
-	picks    client.Job
-	exports  client.Job
-	err      error
-	tabled   bool
-	stopKeys func()
+	own        Zoom
+	surface    canvas.Surface
+	veil, hand app.Value
+	layout     report.Timeline // of the picture that is shown
+	reveal     bool            // the selection changed, and may be out of view
+	drag       drag
+	draws      client.Job
+	picks      client.Job
+	exports    client.Job
+	err        error
+	tabled     bool
+	stopKeys   func()
 }
 
 // Zoom is the part of a run that is in view. A zero range is all, however long the next run is.
@@ -51,7 +50,7 @@ func (c *Chart) zoom() *Zoom { return cmp.Or(c.Zoom, &c.own) }
 func (c *Chart) OnMount(ctx app.Context) {
 	redraw := func() { c.draw(ctx) }
 	c.surface.Attach(c.JSValue(), redraw)
-	c.future = c.JSValue().Call("querySelector", ".gantt-future")
+	c.veil, c.hand = c.JSValue().Call("querySelector", ".gantt-veil"), c.JSValue().Call("querySelector", ".gantt-hand")
 	c.listenToPointer()
 	c.stopKeys = browser.Listen(c.frame(), "keydown", c.pressed)
 	c.zoom().changed.Listen(ctx, func(struct{}) { redraw() })
@@ -85,14 +84,20 @@ func (c *Chart) OnDismount() {
 
 func (c *Chart) frame() app.Value { return c.JSValue().Call("querySelector", ".gantt") }
 
-// request asks for what is in view at a width. The lanes take at most a share of the window's height.
-func (c *Chart) request(width float64) protocol.GanttRequest {
-	height := max(150, min(0.2*app.Window().Get("innerHeight").Float(), 320))
-	if route.Embedded() {
-		height = 220 // a frame's height follows its content, so its content must not follow its height
+// laneHeight is the most that the lanes may take. On the workbench the chart shares the window with the
+// topology. Elsewhere the page scrolls, or is a frame that grows with its content.
+func laneHeight() float64 {
+	if route.Embedded() || route.View() != route.Workbench {
+		return 260
 	}
+	const share, rest = 0.4, 175 // rest is the controls, the ruler, the links and the legend
+	return max(120, share*app.Window().Get("innerHeight").Float()/canvas.Magnification()-rest)
+}
+
+// request asks for what is in view at a width.
+func (c *Chart) request(width float64) protocol.GanttRequest {
 	return protocol.GanttRequest{Document: c.State.Run().Document, Window: report.Window{
-		Time: c.zoom().time, Lanes: c.zoom().lanes, Width: width, Height: height, Until: c.Until, Selected: Selected(c.State),
+		Time: c.zoom().time, Lanes: c.zoom().lanes, Width: width, Height: laneHeight(), Until: c.Until, Selected: Selected(c.State),
 	}}
 }
 
@@ -150,30 +155,6 @@ func (c *Chart) look(time, lanes plot.Range) {
 	}
 }
 
-// moved keeps the clock's hand in view.
-func (c *Chart) moved() {
-	if moment := c.State.Moment(); moment != state.End && !c.drag.scrubbing {
-		time, lanes := c.view()
-		c.look(time.Reveal(moment), lanes)
-	}
-	c.showClock()
-}
-
-// showClock veils what has not happened yet. The veil's edge is the clock's hand.
-func (c *Chart) showClock() {
-	p, t := c.surface.Picture(), c.layout
-	if p == nil {
-		return
-	}
-	share := (c.State.Moment() - t.Time.From) / t.Time.Span()
-	c.future.Set("hidden", share > 1)
-	c.future.Call("toggleAttribute", "data-hand", share >= 0)
-	share = max(0, min(1, share))
-	c.future.Get("style").Set("inset", fmt.Sprintf("%.3f%% %.3f%% %.3f%% %.3f%%",
-		100*(t.LaneArea.Y-4)/p.Height, 100-100*(t.LaneArea.X+t.LaneArea.W)/p.Width,
-		100-100*t.Bottom/p.Height, 100*(t.LaneArea.X+share*t.LaneArea.W)/p.Width))
-}
-
 const help = "Click a bar to ask why. Drag to pan, and Ctrl with the wheel to zoom. W and S zoom, A and D pan, 0 shows all."
 
 // Render implements app.Composer.
@@ -185,7 +166,9 @@ func (c *Chart) Render() app.UI {
 			ui.If(ready, c.tools),
 		),
 		app.Div().Class("gantt").Attr("role", "group").Aria("label", "Gantt chart").Aria("description", help).
-			TabIndex(0).Hidden(!ready || c.err != nil).Body(canvas.Markup(app.Div().Class("gantt-future"))),
+			TabIndex(0).Hidden(!ready || c.err != nil).Body(
+			canvas.Markup(app.Div().Class("gantt-veil"), app.Div().Class("gantt-hand")),
+		),
 		ui.If(ready && c.err != nil, func() app.UI { return ui.Error(c.err) }),
 		ui.If(c.exports.Running(), func() app.UI {
 			return ui.Progress("Exporting", c.exports.Step(), func(app.Context) { c.exports.Cancel() })

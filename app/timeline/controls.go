@@ -184,9 +184,9 @@ func (c *Controls) Render() app.UI {
 	return app.Div().Class("clock").Attr("role", "group").Aria("label", "Clock").Hidden(!c.State.May(state.MoveClock)).Body(
 		app.Div().Class("clock-buttons").Body(
 			button("skip-back", "Go to the start", "Home", func() { c.jump(0) }),
-			button("step-back", "Previous decision", "Page Up", func() { c.step(-1) }),
+			button("chevron-left", "Previous decision", "Page Up", func() { c.step(-1) }),
 			button(icon, label, "Space", c.toggle).Class("clock-play"),
-			button("step-forward", "Next decision", "Page Down", func() { c.step(1) }),
+			button("chevron-right", "Next decision", "Page Down", func() { c.step(1) }),
 			button("skip-forward", "Go to the end", "End", func() { c.jump(state.End) }),
 		),
 		app.Input().Type("range").Attr("step", "any").Aria("label", "Time").Disabled(!ready),

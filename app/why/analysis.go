@@ -79,7 +79,7 @@ func (a *Analysis) verdict() app.UI {
 	}
 	return app.Section().Class("verdict").Aria("label", "What held it back").Body(
 		app.P().Class("eyebrow").Text("What held it back"),
-		app.P().Text(v.Sentence),
+		prose(v.Sentence),
 		shares("Time on the critical path", parts, seconds, func(v, _ float64) string { return units.FormatSeconds(v) }),
 		links(v.Related, func(to report.Event) {
 			if !a.job.Running() { // or else they are of the run before

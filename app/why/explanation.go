@@ -74,7 +74,7 @@ func (x *Explanation) Render() app.UI {
 	return app.Div().Class("explanation").Attr("role", "group").Aria("label", "Why").DataSet("answered", x.shown != nil).
 		Hidden(x.State.Run().Result == nil).TabIndex(-1).Body(
 		app.P().Class("eyebrow").Text(heading),
-		app.P().Class("explanation-sentence").Aria("live", "polite").Text(sentence),
+		prose(sentence).Class("explanation-sentence").Aria("live", "polite").Aria("atomic", true),
 		ui.Error(x.err),
 		ui.If(x.shown != nil, x.evidence),
 	)
@@ -82,12 +82,8 @@ func (x *Explanation) Render() app.UI {
 
 func (x *Explanation) evidence() app.UI {
 	e := x.shown
-	details := make([]app.UI, len(e.Details))
-	for i, sentence := range e.Details {
-		details[i] = app.P().Text(sentence)
-	}
 	return app.Div().Class("explanation-evidence").Body(
-		app.Div().Class("explanation-details").Body(details...),
+		paragraphs(e.Details),
 		ui.If(e.Rule != "", func() app.UI { return app.P().Class("muted").Body(app.Text("Rule: "), app.Code().Text(e.Rule)) }),
 		ui.If(len(e.Candidates) > 1, func() app.UI { return candidates(&e.Explanation) }),
 		links(e.Related, func(to report.Event) {
@@ -104,13 +100,10 @@ func candidates(e *report.Explanation) app.UI {
 	}
 	return &ui.Table{
 		Caption: "Candidates", HideCaption: true, Columns: columns, Count: len(e.Candidates),
-		Selected: func(i int) bool { return e.Candidates[i].Chosen },
+		Selected: func(i int) bool { return i == 0 },
 		Row: func(i int) []any {
-			c, result := e.Candidates[i], "lost"
-			if c.Chosen {
-				result = "chosen"
-			}
-			return []any{c.Choice, result, c.Score}[:len(columns)]
+			c := e.Candidates[i]
+			return []any{c.Choice, c.Result, c.Score}[:len(columns)]
 		},
 	}
 }

@@ -15,10 +15,33 @@ func fold(title string, content ...app.UI) app.HTMLDetails {
 	return app.Details().Class("fold").Body(app.Summary().Text(title), app.Div().Class("fold-body").Body(content...))
 }
 
+// prose is a paragraph in which no line breaks between a number and its unit.
+func prose(text string) app.HTMLP {
+	var parts []app.UI
+	words, plain := strings.SplitAfter(text, " "), ""
+	for i := 0; i < len(words); i++ {
+		if i+1 == len(words) || !isQuantity(words[i], words[i+1]) {
+			plain += words[i]
+			continue
+		}
+		unit := strings.TrimSuffix(words[i+1], " ")
+		parts = append(parts, app.Text(plain), app.Span().Class("quantity").Text(words[i]+unit))
+		plain = words[i+1][len(unit):]
+		i++
+	}
+	return app.P().Body(append(parts, app.Text(plain))...)
+}
+
+func isQuantity(number, unit string) bool {
+	unit = strings.TrimSuffix(strings.TrimRight(unit, " .,:;)"), "/s")
+	return len(number) < 16 && strings.Trim(number, "(0123456789., ") == "" &&
+		len(unit) <= 3 && (unit == "s" || unit == "ms" || strings.HasSuffix(unit, "B"))
+}
+
 func paragraphs(texts []string) app.UI {
 	items := make([]app.UI, len(texts))
 	for i, text := range texts {
-		items[i] = app.P().Text(text)
+		items[i] = prose(text)
 	}
 	return app.Div().Class("explanation-details").Body(items...)
 }
@@ -99,7 +122,7 @@ func groups(all []report.Group) app.UI {
 			if g.Count > len(g.Tasks) {
 				tasks += ", …"
 			}
-			return []any{g.Node, app.Div().Body(app.P().Text(g.Sentence), app.P().Class("muted").Text(tasks))}
+			return []any{g.Node, app.Div().Body(prose(g.Sentence), app.P().Class("muted").Text(tasks))}
 		},
 	}).Open(true)
 }

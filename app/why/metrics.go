@@ -43,7 +43,7 @@ func (m *Metrics) Render() app.UI {
 		app.P().Class("makespan").Body(
 			app.Span().Text("Makespan"), app.Text(" "), app.Strong().Text(units.FormatSeconds(*r.Makespan)),
 		),
-		app.P().Class("muted").Text(distance(r)),
+		prose(distance(r)).Class("muted"),
 		locality(r.Locality),
 	)
 }

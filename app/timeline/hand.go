@@ -1,0 +1,49 @@
+package timeline
+
+import (
+	"fmt"
+	"strings"
+
+	"localitylab/algo/plot"
+	"localitylab/app/state"
+)
+
+// moved keeps the clock's hand in view.
+func (c *Chart) moved() {
+	if moment := c.State.Moment(); moment != state.End && !c.drag.scrubbing {
+		time, lanes := c.view()
+		c.look(time.Reveal(moment), lanes)
+	}
+	c.showClock()
+}
+
+// showClock places the clock's hand and veils what has not happened yet, all but the selection. Both lie
+// over the canvas, so playing draws nothing anew.
+func (c *Chart) showClock() {
+	p, t := c.surface.Picture(), c.layout
+	if p == nil {
+		return
+	}
+	share := (c.State.Moment() - t.Time.From) / t.Time.Span()
+	c.veil.Set("hidden", share > 1)
+	c.hand.Set("hidden", share > 1 || share < 0)
+	if share > 1 {
+		return
+	}
+	now, top := t.LaneArea.X+max(0, share)*t.LaneArea.W, t.LaneArea.Y-4
+	c.hand.Get("style").Set("inset", fmt.Sprintf("%.3f%% auto %.3f%% %.3f%%", 100*top/p.Height, 100-100*t.Bottom/p.Height, 100*now/p.Width))
+
+	// Each box is a loop from the corner and back, so those after the first are holes in it.
+	var outline []string
+	loop := func(b plot.Box) {
+		left, right := max(now, b.X), max(now, b.X+b.W)
+		for _, at := range [][2]float64{{left, b.Y}, {right, b.Y}, {right, b.Y + b.H}, {left, b.Y + b.H}, {left, b.Y}, {now, top}} {
+			outline = append(outline, fmt.Sprintf("%.3f%% %.3f%%", 100*at[0]/p.Width, 100*at[1]/p.Height))
+		}
+	}
+	loop(plot.Box{Y: top, W: p.Width, H: t.Bottom - top + 2})
+	for _, b := range t.Selection {
+		loop(plot.Box{X: b.X - 1, Y: b.Y - 1, W: b.W + 2, H: b.H + 2})
+	}
+	c.veil.Get("style").Set("clipPath", "polygon(evenodd, "+strings.Join(outline, ", ")+")")
+}
