@@ -1,0 +1,168 @@
+package explain_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"localitylab/algo"
+	"localitylab/algo/explain"
+	"localitylab/algo/internal/simtest"
+	"localitylab/algo/internal/watchtest"
+	"localitylab/algo/report"
+	"localitylab/public/examples"
+)
+
+func attempt(i int32) report.Event  { return report.Event{Kind: report.AttemptEvent, Index: i} }
+func transfer(i int32) report.Event { return report.Event{Kind: report.TransferEvent, Index: i} }
+
+func told(x report.Explanation) string { return x.Sentence + " " + strings.Join(x.Details, " ") }
+
+func contains(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q\nlacks %q", text, part)
+		}
+	}
+}
+
+func TestAnAttemptSaysWhereItsInputWasAndWhoLost(t *testing.T) {
+	x := watchtest.Run(t, examples.Must("by-hand"), "hadoop").Explain(attempt(1), 0)
+	contains(t, told(x), "m2 ran rack-local on h2 at 0 s because ", "r1 has a replica",
+		"b2 (100 MB) was on h1, which was full; h2 shares a rack with h1.", "It fetched for 2 s, then computed for 6 s, until 8 s.")
+	if diff := cmp.Diff([]report.Weighed{{Choice: "m2 on h2", Result: "chosen"}, {Choice: "m2 on h1", Result: "full"}}, x.Candidates); diff != "" {
+		t.Error(diff)
+	}
+	if diff := cmp.Diff([]report.Related{{Event: transfer(0), Label: "b2 from h1 to h2"}}, x.Related); diff != "" {
+		t.Error(diff)
+	}
+}
+
+const oneSite = `{"version": 1,
+	"nodes": [{"id": "s", "kind": "site", "bandwidth": 10}, {"id": "h", "kind": "host", "parent": "s"}, {"id": "far", "kind": "site"}],
+	"data": [{"id": "x", "size": 30, "at": ["s"]}, {"id": "y", "size": 50, "at": ["s"]}, {"id": "z", "size": 20, "at": ["far"]}],
+	"tasks": [{"id": "a", "work": 1, "inputs": ["x", "z"]}, {"id": "b", "work": 1, "inputs": ["x", "y"]}]}`
+
+func TestStorageAffinityShowsItsScores(t *testing.T) {
+	w := watchtest.Text(t, oneSite, "sa")
+	x := w.Explain(attempt(0), 0)
+	want := []report.Weighed{{Choice: "b on h", Score: "80 B", Result: "chosen"}, {Choice: "a on h", Score: "30 B", Result: "passed over"}}
+	if diff := cmp.Diff(want, x.Candidates); diff != "" || x.Measure != "affinity" {
+		t.Error(x.Measure, diff)
+	}
+	contains(t, told(x), "x and y (80 B) were already in the repository of s.")
+	contains(t, told(w.Explain(transfer(0), 0)), "a needed it and s had no copy, so it was staged")
+}
+
+func TestSILShowsItsGroups(t *testing.T) {
+	groups := watchtest.Text(t, oneSite, "sil").Why().Groups
+	if len(groups) != 1 || groups[0].Node != "s" || strings.Join(groups[0].Tasks, " ") != "b a" {
+		t.Fatalf("got %+v", groups)
+	}
+	contains(t, groups[0].Sentence, "2 tasks with 100 B of input (130 B without sharing); 2 finished there.")
+}
+
+func TestATransferNamesItsRateAndItsLimitAtTheTimeAsked(t *testing.T) {
+	w := watchtest.Text(t, watchtest.Shared, "")
+	for time, want := range map[float64]string{
+		1:  "At 1 s, large from h1 to h3 moved at 50 B/s, limited by h1's up link (100 B/s), which it shared with 1 other transfer.",
+		5:  "At 5 s, large from h1 to h3 moved at 80 B/s, limited by h3's down link (80 B/s), which it had to itself.",
+		99: "At 3.5 s, large from h1 to h3 moved at 80 B/s, limited by h3's down link (80 B/s), which it had to itself.",
+	} {
+		if got := w.Explain(transfer(1), time).Sentence; got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	}
+}
+
+func TestAnAttemptThatCameToNothingSaysWhy(t *testing.T) {
+	const hosts = `{"version": 1, "nodes": [{"id": "slow", "kind": "host"}, {"id": "fast", "kind": "host", "speed": 2}], "tasks": [{"id": "t", "work": 8}]`
+	copied := watchtest.Text(t, hosts+"}", "wqr")
+	contains(t, told(copied.Explain(attempt(0), 0)), "It was killed at 4 s, when the attempt on fast finished first.")
+	contains(t, told(copied.Explain(attempt(1), 0)), "A copy of t ran on fast at 0 s")
+	failed := watchtest.Text(t, hosts+`, "failures": [{"node": "slow", "at": 3}]}`, "workqueue")
+	contains(t, told(failed.Explain(attempt(0), 0)), "It failed at 3 s, when slow went down.")
+}
+
+func TestANameThatLooksLikeABlankStaysAsItIs(t *testing.T) {
+	w := watchtest.Text(t, `{"version": 1, "nodes": [{"id": "{task}", "kind": "host"}], "tasks": [{"id": "{host}", "work": 1}]}`, "workqueue")
+	contains(t, w.Explain(attempt(0), 0).Sentence, "because {task} had a free slot and {host} was")
+}
+
+func TestTheVerdictNamesWhatHeldARunBack(t *testing.T) {
+	const hosts = `{"version": 1, "scheduler": "workqueue", "nodes": [{"id": "h1", "kind": "host"}, {"id": "h2", "kind": "host"}, {"id": "h3", "kind": "host", "speed": SPEED}],`
+	const tasks = `"tasks": [{"id": "a", "work": 2}, {"id": "b", "work": 2}, {"id": "c", "work": 2, "job": "j"}]`
+	with := func(speed, rest string) string { return strings.Replace(hosts, "SPEED", speed, 1) + tasks + rest + "}" }
+	for _, c := range []struct {
+		text  string
+		cause report.Cause
+		path  []float64 // compute, link, straggler, waiting
+		says  string
+	}{
+		{with("1", ""), report.Compute, []float64{2, 0, 0, 0}, "slots computed for 100% of their time"},
+		{with("0.2", ""), report.Straggler, []float64{2, 0, 8, 0}, "for 8 s of the 10 s little else was left to do, and c on h3 was still computing at 20%"},
+		{with("1", `, "jobs": [{"id": "j", "arrival": 9}]`), report.Waiting, []float64{4, 0, 0, 7}, "for j to arrive at 9 s"},
+		{watchtest.Shared, report.Link, []float64{3, 7, 0, 0}, "waited for data for 7 s of the 10 s, limited most by h3's down link, which was 62.5% used"},
+		{strings.Replace(watchtest.Shared, `"data"`, `"failures": [{"node": "h1", "at": 1}], "data"`, 1), report.Stalled, nil, "small"},
+	} {
+		v := watchtest.Text(t, c.text, "").Why().Verdict
+		var path []float64
+		for _, spent := range v.Path {
+			path = append(path, spent.Seconds)
+		}
+		if v.Cause != c.cause || !cmp.Equal(path, c.path) {
+			t.Errorf("got %s with %v, want %s with %v", v.Cause, path, c.cause, c.path)
+		}
+		contains(t, v.Sentence, c.says)
+	}
+}
+
+func sentences(w *algo.Watched) []string {
+	why := w.Why()
+	all := []string{why.Verdict.Sentence}
+	for i := range w.Trace.Attempts {
+		x := w.Explain(attempt(int32(i)), 0)
+		all = append(append(all, x.Sentence), x.Details...)
+	}
+	for i := range w.Trace.Transfers {
+		x := w.Explain(transfer(int32(i)), 0)
+		all = append(append(all, x.Sentence), x.Details...)
+	}
+	return all
+}
+
+func TestEveryRunIsToldInWholeSentencesAndItsPathCoversIt(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		w := watchtest.Random(t)
+		for _, s := range sentences(w) {
+			if !strings.HasSuffix(s, ".") || strings.ContainsAny(s, "{}") || strings.Contains(s, "NaN") || strings.Contains(s, "Inf") {
+				t.Fatal(s)
+			}
+		}
+		sum := 0.0
+		for _, spent := range w.Why().Verdict.Path {
+			sum += spent.Seconds
+		}
+		if w.Result.Complete && !simtest.Close(sum, *w.Result.Makespan) {
+			t.Fatalf("the path takes %v of %v", sum, *w.Result.Makespan)
+		}
+	})
+}
+
+func TestLongListsAreCounted(t *testing.T) {
+	for names, want := range map[string]string{"a": "a", "a b": "a and b", "a b c d e": "a, b, c, d and e", "a b c d e f": "a, b, c, d and 2 more"} {
+		if got := explain.List(strings.Fields(names)); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func BenchmarkVerdict(b *testing.B) {
+	w := watchtest.Text(b, watchtest.Large, "workqueue")
+	for b.Loop() {
+		w.Why()
+	}
+}

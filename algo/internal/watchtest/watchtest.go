@@ -1,0 +1,74 @@
+// Package watchtest makes recorded runs for the tests of what replays, explains, draws and exports them.
+package watchtest
+
+import (
+	"pgregory.net/rapid"
+
+	"localitylab/algo"
+	"localitylab/algo/internal/simtest"
+	"localitylab/algo/report"
+	"localitylab/algo/scenario"
+)
+
+// Run records a scenario under a scheduler, or with "" its own.
+func Run(t rapid.TB, s *scenario.Scenario, scheduler string) *algo.Watched {
+	t.Helper()
+	p, err := algo.Prepare(s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, trace, err := algo.Record(p, algo.RunOptions{Scheduler: scheduler})
+	if err != nil {
+		t.Fatal(err)
+	}
+	w, err := algo.Watch(p, result, trace, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return w
+}
+
+// Text records a scenario's text.
+func Text(t rapid.TB, text, scheduler string) *algo.Watched {
+	t.Helper()
+	s, err := scenario.Parse([]byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Run(t, s, scheduler)
+}
+
+// Scheduler draws a scheduler that can run any of simtest's scenarios.
+func Scheduler(t *rapid.T) string {
+	var names []string
+	for _, s := range algo.Schedulers() {
+		if s.Name != report.ScriptScheduler {
+			names = append(names, s.Name)
+		}
+	}
+	return rapid.SampledFrom(names).Draw(t, "scheduler")
+}
+
+// Random records a small scenario with any features, under any scheduler. It may be unable to finish.
+func Random(t *rapid.T) *algo.Watched {
+	features := simtest.Recoverable
+	features.Ruin = true
+	return Run(t, simtest.Scenario(t, features), Scheduler(t))
+}
+
+// Shared has two reads that share h1's up link of 100 B/s. Both get 50 B/s until small is there, at 2 s;
+// then large has the link to itself, but h3's down link holds it to 80 B/s, so its last 400 B take 5 s.
+const Shared = `{"version": 1, "scheduler": "fixed",
+	"nodes": [
+		{"id": "h1", "kind": "host", "bandwidth": 100},
+		{"id": "h2", "kind": "host"},
+		{"id": "h3", "kind": "host", "bandwidth": 80}],
+	"data": [{"id": "small", "size": 100, "at": ["h1"]}, {"id": "large", "size": 500, "at": ["h1"]}],
+	"tasks": [
+		{"id": "a", "work": 4, "inputs": ["small"], "host": "h2"},
+		{"id": "b", "work": 3, "inputs": ["large"], "host": "h3"}]}`
+
+// Large has 100,000 maps on 2,000 hosts, for benchmarks.
+const Large = `{"version": 1, "scheduler": "hadoop",
+	"topology": {"generator": "cluster", "racks": 50, "hosts": 40},
+	"workload": {"generator": "mapreduce", "input": "6250GiB", "reduces": 0, "replication": 1}}`

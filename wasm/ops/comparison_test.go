@@ -1,0 +1,47 @@
+package ops
+
+import (
+	"slices"
+	"testing"
+
+	"localitylab/algo/report"
+	"localitylab/public/examples"
+	"localitylab/wasm/protocol"
+)
+
+func ranked(t *testing.T, q protocol.RankRequest) (names []string, ranking protocol.Ranking) {
+	t.Helper()
+	ranking, err := rankSchedulers(&Call{}, q)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, r := range ranking.Runs {
+		names = append(names, r.Scheduler)
+	}
+	return names, ranking
+}
+
+func TestAPlacementByHandIsRankedOnceItIsWhole(t *testing.T) {
+	s := examples.Must("by-hand")
+	names, ranking := ranked(t, protocol.RankRequest{Document: protocol.NewDocument(s), Schedulers: []string{"fixed", "hadoop"}})
+	if !slices.Equal(names, []string{"hadoop"}) || len(ranking.Refused) != 1 {
+		t.Errorf("with no hosts, ranked %v and refused %+v", names, ranking.Refused)
+	}
+	s = examples.Must("by-hand")
+	s.Tasks[0].Host, s.Tasks[1].Host, s.Tasks[2].Host = "h3", "h2", "h1"
+	names, ranking = ranked(t, protocol.RankRequest{Document: protocol.NewDocument(s), Usual: true})
+	if i := slices.Index(names, "fixed"); i < 0 || i > slices.Index(names, "hadoop") || *ranking.Runs[i].Makespan != 10 {
+		t.Errorf("ranked %v", names)
+	}
+}
+
+func TestARankingRunsNoScriptUnasked(t *testing.T) {
+	s := examples.Must("by-hand")
+	s.Scheduler, s.Script = report.ScriptScheduler, "fail('it ran')"
+	for _, allowed := range []bool{false, true} {
+		_, ranking := ranked(t, protocol.RankRequest{Document: protocol.NewDocument(s), Usual: true, Script: allowed})
+		if ran := len(ranking.Refused) == 1; ran != allowed {
+			t.Errorf("allowed %v, refused %+v", allowed, ranking.Refused)
+		}
+	}
+}
