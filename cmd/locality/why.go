@@ -70,7 +70,7 @@ func (s *simulation) watch(files []string, scheduler string) (*algo.Watched, err
 	}
 	result, t, err := algo.Record(p, o)
 	if err != nil {
-		return nil, s.inScript(err)
+		return nil, err
 	}
 	return algo.Watch(p, result, t, o.Progress)
 }
