@@ -29,12 +29,12 @@ const TYPES = {
 export async function serve({ asPages = false } = {}) {
   const site = { files: {}, sent: [] };
   const server = createServer(async (request, response) => {
-    const { pathname } = new URL(request.url, "http://localhost");
+    const { pathname, search } = new URL(request.url, "http://localhost");
     const path = pathname.slice(PREFIX.length).replace(/(^|\/)$/, "$1index.html");
     try {
       if (!pathname.startsWith(PREFIX)) throw new Error("outside the site");
       const body = site.files[path] ?? (await (asPages ? gzipped(path) : readFile(join(dist, path))));
-      site.sent.push({ path, bytes: body.length });
+      site.sent.push({ path, query: search.slice(1), bytes: body.length });
       response.writeHead(200, {
         "Content-Type": TYPES[extname(path)] ?? "text/plain",
         "Access-Control-Allow-Origin": "*",

@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { accessible, address, assert, downloaded, eventually, finished, makespan, root, screenshot, test } from "./harness.js";
 import { example, large } from "./scenarios.js";
-import { nameField, rename, savedNames } from "./storage.js";
+import { rename, savedNames, showsName } from "./storage.js";
 
 async function openShare(page, tab) {
   await page.getByRole("button", { name: "Share", exact: true }).click();
@@ -12,8 +12,6 @@ async function openShare(page, tab) {
   await dialog.getByRole("tab", { name: tab }).click();
   return dialog;
 }
-
-const showsName = (page, name) => eventually(async () => assert.equal(await nameField(page).inputValue(), name));
 
 test("a link carries the scenario, the scheduler and the moment, and opens as a copy", async ({ page, context, visit }) => {
   await visit({ example: "by-hand", scheduler: "workqueue", t: 2.5 });
@@ -66,7 +64,7 @@ test("Embed gives a plain frame with the chosen panels, and a preview", async ({
   await dialog.getByLabel("Choose the scheduler").uncheck();
   await dialog.getByLabel("Topology").uncheck();
   const snippet = dialog.getByLabel("HTML for your page");
-  await eventually(async () => assert.match(await snippet.inputValue(), /controls=clock&amp;embed=1&amp;panels=metrics,timeline&amp;scenario=/));
+  await eventually(async () => assert.match(await snippet.inputValue(), /#embed=1&amp;controls=clock&amp;panels=metrics,timeline&amp;scenario=/));
   await finished(preview);
   assert.equal(await preview.getByLabel("Scheduler", { exact: true }).count(), 0);
   assert.match(await snippet.inputValue(), /^<iframe [^<>]+><\/iframe>$/);

@@ -4,6 +4,8 @@ import { assert, eventually } from "./harness.js";
 
 export const nameField = (page) => page.getByLabel("Scenario name");
 
+export const showsName = (page, name) => eventually(async () => assert.equal(await nameField(page).inputValue(), name));
+
 /** All records, by key. A Blob is given as its text. */
 export const records = (page) =>
   page.evaluate(async () => {

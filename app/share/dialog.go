@@ -62,7 +62,7 @@ func packForLink(d *protocol.Document) (string, error) {
 		return "", errTooLong
 	}
 	packed, err := Pack(d)
-	if len(packed) > maxLink {
+	if len(packed) > MaxLink {
 		return "", errTooLong
 	}
 	return packed, err

@@ -25,8 +25,8 @@ const (
 	momentKey    = "t"
 )
 
-// maxLink is the length of the longest link that is made. Browsers take more, but little that carries links does.
-const maxLink = 32_000
+// MaxLink is the length of the longest link that is made. Browsers take more, but little that carries links does.
+const MaxLink = 32_000
 
 // Link is what the address says about a scenario.
 type Link struct {
@@ -91,14 +91,17 @@ func Pack(d *protocol.Document) (string, error) {
 
 // errTooLong is the refusal to make a link.
 var errTooLong = &scenario.Error{
-	Problem: "this scenario is too long for a link: the limit is " + units.FormatCount(maxLink) + " characters",
+	Problem: "this scenario is too long for a link: the limit is " + units.FormatCount(MaxLink) + " characters",
 	Mend:    "send it as a file instead",
 }
 
 // Address is the page's address with a packed scenario, a moment and other values. The scenario comes last,
 // so that a link that is cut off anywhere after its start is noticed.
 func Address(packed string, moment float64, others url.Values) string {
-	pairs := []string{strings.ReplaceAll(others.Encode(), "%2C", ",")}
+	pairs := strings.Split(strings.ReplaceAll(others.Encode(), "%2C", ","), "&")
+	if i := slices.Index(pairs, "embed=1"); i > 0 {
+		pairs[0], pairs[i] = pairs[i], pairs[0] // where a reader of the HTML looks for it
+	}
 	if moment != state.End {
 		pairs = append(pairs, momentKey+"="+strconv.FormatFloat(moment, 'f', -1, 64))
 	}

@@ -55,13 +55,7 @@ func (c *Call) runSources(q protocol.Command, o runOptions) (*scenario.Scenario,
 		return nil, nil, err
 	}
 	if o.Script != "" {
-		o.Scheduler = cmp.Or(o.Scheduler, protocol.Script)
-	}
-	if o.Scheduler == "" && protocol.IsScript(s.Scheduler) {
-		return nil, nil, &scenario.Error{
-			Problem: "this scenario's scheduler is a script of its own, which runs only when asked",
-			Mend:    `give the scheduler "script"`,
-		}
+		o.Scheduler = cmp.Or(o.Scheduler, report.ScriptScheduler)
 	}
 	options.Scheduler = o.Scheduler
 	result, err := algo.Run(p, options)
@@ -75,10 +69,10 @@ func moduleCompare(c *Call, q protocol.Command, o compareOptions) ([]*report.Run
 	}
 	names := o.Schedulers
 	if len(names) == 0 {
-		names = slices.DeleteFunc(algo.Suitable(p), protocol.IsScript)
+		names = algo.Suitable(p)
 	}
 	if o.Script != "" && !slices.ContainsFunc(names, protocol.IsScript) {
-		names = append(names, protocol.Script)
+		names = append(names, report.ScriptScheduler)
 	}
 	return algo.Compare(p, names, options)
 }

@@ -37,11 +37,8 @@ func (c *Call) Recorded(d *protocol.Document) (*Recording, error) {
 		if err != nil {
 			return nil, err
 		}
-		options := algo.RunOptions{Progress: c.Progress}
-		if protocol.IsScript(d.Scenario.Scheduler) {
-			options.Scheduler = protocol.Script // the page sends such a document only once the user has asked
-		}
-		result, t, err := algo.Record(p, options)
+		// Naming the scheduler lets a script run. The page sends such a document only once the user has asked.
+		result, t, err := algo.Record(p, algo.RunOptions{Scheduler: d.Scenario.Scheduler, Progress: c.Progress})
 		return &Recording{Prepared: p, Result: result, Trace: t}, err
 	})
 }

@@ -5,12 +5,9 @@ import (
 	"localitylab/algo/report"
 )
 
-// Script is the scheduler that runs a scenario's own script, and so is run only when asked.
-const Script = "script"
-
-// IsScript reports whether a scheduler's name is any spelling of Script.
+// IsScript reports whether a name is any spelling of the scheduler that runs a scenario's own script.
 func IsScript(scheduler string) bool {
-	return fault.Match(scheduler, []string{Script}) == 0
+	return fault.Match(scheduler, []string{report.ScriptScheduler}) == 0
 }
 
 // Run runs a document under its own scheduler and options. The worker keeps the trace for later questions.

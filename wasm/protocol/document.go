@@ -74,6 +74,9 @@ func (d *Document) Copy() (*scenario.Scenario, error) {
 
 // Equal reports whether two documents have the same content.
 func (d *Document) Equal(other *Document) bool {
+	if d == nil || other == nil {
+		return d == other
+	}
 	a, b := d.Scenario, other.Scenario
 	return d.RunKey() == other.RunKey() && a.Name == b.Name && a.Description == b.Description
 }

@@ -1,0 +1,29 @@
+// How long a first visit takes to show its first result, on loopback, each time in a new browser.
+// Build the site, then: node app/e2e/cold-load.bench.js
+
+import { launch } from "./launch.js";
+import { serve } from "./server.js";
+
+const VISITS = 7;
+const site = await serve({ asPages: true });
+await (await fetch(`${site.url}public/page.wasm`)).arrayBuffer(); // the server gzips it once
+
+const times = [];
+for (let i = 0; i < VISITS; i++) {
+  const browser = await launch();
+  const page = await browser.newPage();
+  await page.addInitScript(() => {
+    window.shown = new Promise((resolve) => {
+      const look = () => (/Makespan\s*\d/.test(document.body?.textContent) ? resolve(performance.now()) : requestAnimationFrame(look));
+      look();
+    });
+  });
+  await page.goto(site.url);
+  times.push(await page.evaluate(() => window.shown));
+  await browser.close();
+}
+site.stop();
+
+times.sort((a, b) => a - b);
+const [least, median, most] = [times[0], times[VISITS >> 1], times.at(-1)].map(Math.round);
+console.log(`first result after a cold load: median ${median} ms (${least} to ${most}, ${VISITS} visits); the target is 1,500 ms`);
