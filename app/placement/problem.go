@@ -30,7 +30,7 @@ func (v *View) renderProblem() app.UI {
 		v.renderDimension(slots, &v.ranges[1]),
 		v.renderDegrees(),
 		v.countField("Jobs a server runs at once", false, max(1, s.Joint.Cores), scenario.MaxSlots, func(j *scenario.Joint, n int) { j.Cores = n }),
-		v.renderFromTasks(),
+		ui.If(!v.Compact, v.renderFromTasks),
 		ui.If(!v.isOpen(), func() app.UI {
 			return ui.Notice("info", "This is an example. Change it, and it is saved as a scenario of its own.")
 		}),

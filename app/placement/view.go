@@ -20,6 +20,8 @@ import (
 type View struct {
 	app.Compo
 	State *state.State
+	// Compact leaves out the heading and all but the blackboard, as in a lesson or an embed.
+	Compact bool
 
 	example   *protocol.Document
 	source    *protocol.Document // the last open document that had tasks
@@ -88,16 +90,23 @@ func (v *View) adjust(label string, change func(*scenario.Scenario)) {
 
 // Render implements app.Composer.
 func (v *View) Render() app.UI {
+	if v.Compact {
+		return app.Div().Class("placement").Body(v.renderColumns(v.renderTab("steps")))
+	}
 	return app.Div().Class("page placement").Body(
 		app.Header().Body(
 			app.H1().Text("Placement"),
 			app.P().Class("muted").Text("Each server can preload a few blocks into its non-volatile memory (NVM), and a job runs only "+
 				"where its block is. Place the blocks and the jobs so that the fullest server has the fewest jobs."),
 		),
-		app.Div().Class("placement-columns").Body(
-			ui.If(v.State.May(state.EditScenario), v.renderProblem),
-			app.Div().Class("stack").Body(ui.Error(cmp.Or(v.err, v.described.err)), v.renderCase(), v.renderTabs()),
-		),
+		v.renderColumns(v.renderTabs()),
+	)
+}
+
+func (v *View) renderColumns(results app.UI) app.UI {
+	return app.Div().Class("placement-columns").Body(
+		ui.If(v.State.May(state.EditScenario), v.renderProblem),
+		app.Div().Class("stack").Body(ui.Error(cmp.Or(v.err, v.described.err)), v.renderCase(), results),
 	)
 }
 

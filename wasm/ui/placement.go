@@ -10,5 +10,5 @@ import (
 )
 
 func init() {
-	shell.AddView(route.Placement, func(s *state.State) app.UI { return &placement.View{State: s} })
+	shell.AddView(route.Placement, func(s *state.State) app.UI { return &placement.View{State: s, Compact: route.Embedded()} })
 }
