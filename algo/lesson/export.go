@@ -26,7 +26,7 @@ func Formats() []Format {
 		{"key", "The questions with worked answers, to print", ".html", "text/html", func(v []*report.Lesson) string { return printed(v, true) }},
 		{"sheets", "The questions alone, each variant on a new page", ".html", "text/html", func(v []*report.Lesson) string { return printed(v, false) }},
 		{"csv", "One row for each variant and question", ".csv", "text/csv", writeCSV},
-		{"gift", "A Moodle question bank, with a category for each question", ".gift.txt", "text/plain", writeGIFT},
+		{"gift", "A Moodle question bank, with a category for each question", ".txt", "text/plain", writeGIFT},
 	}
 }
 

@@ -21,7 +21,7 @@ import (
 
 // The limits of a lesson.
 const (
-	MaxBytes  = 256 << 10
+	MaxBytes  = 128 << 10
 	maxBlocks = 50 // scenarios and questions together
 )
 
@@ -76,17 +76,12 @@ type reader struct {
 	Lesson
 	named  map[string]*scenario.Scenario
 	latest *scenario.Scenario
-	blocks int
 }
 
 func (r *reader) add(b block) error {
 	if b.language == "" {
 		r.parts = append(r.parts, part{LessonPart: report.LessonPart{HTML: b.html}})
 		return nil
-	}
-	r.blocks++
-	if err := scenario.AtMost("", "scenarios and questions", r.blocks, maxBlocks); err != nil {
-		return err
 	}
 	if b.language == scenarioBlock {
 		return r.addScenario(b)
@@ -100,7 +95,7 @@ func (r *reader) addScenario(b block) error {
 		return err
 	}
 	figure := &report.LessonFigure{}
-	if figure.Panels, err = v.list("show", "metrics,topology,timeline", "metrics", "topology", "timeline", "why"); err != nil {
+	if figure.Panels, err = v.list("show", "metrics,topology,timeline", "metrics", "topology", "workload", "timeline", "why"); err != nil {
 		return err
 	}
 	if figure.Controls, err = v.list("controls", "clock", "clock", "scheduler", "fail", "edit"); err != nil {

@@ -59,13 +59,16 @@ func readMarkdown(file []byte) (*document, error) {
 	if len(bytes.TrimSpace(source)) == 0 {
 		return nil, &fault.Error{Problem: "the lesson is empty", Mend: "start it with a title, such as # Racks"}
 	}
+	if err := checkMarks(source); err != nil {
+		return nil, err
+	}
 	markdown := newMarkdown()
 	root := markdown.Parser().Parse(text.NewReader(source))
 	if err := makeSafe(root, source); err != nil {
 		return nil, err
 	}
 
-	doc := &document{}
+	doc, fences := &document{}, 0
 	var prose bytes.Buffer
 	endProse := func() {
 		if prose.Len() > 0 {
@@ -75,6 +78,9 @@ func readMarkdown(file []byte) (*document, error) {
 	}
 	for n := root.FirstChild(); n != nil; n = n.NextSibling() {
 		if b, ok := fenced(n, source); ok {
+			if fences++; fences > maxBlocks {
+				return nil, onLine(b.line, scenario.AtMost("", "scenarios and questions", fences, maxBlocks))
+			}
 			endProse()
 			doc.blocks = append(doc.blocks, b)
 			continue
@@ -94,6 +100,31 @@ func readMarkdown(file []byte) (*document, error) {
 	endProse()
 	doc.title = cmp.Or(doc.title, "Untitled lesson")
 	return doc, nil
+}
+
+// checkMarks bounds the parser's work, which grows with the square of the marks in a paragraph, and in a
+// table with its columns times its rows, however short those are.
+func checkMarks(source []byte) error {
+	const mostMarks, mostCells = 2_000, 50_000
+	number, marks, columns, cells := 0, 0, 0, 0
+	for line := range bytes.Lines(source) {
+		number++
+		if len(bytes.TrimSpace(line)) == 0 {
+			marks, columns = 0, 0
+		}
+		for _, mark := range []byte("[*_>") {
+			marks += bytes.Count(line, []byte{mark})
+		}
+		columns = max(columns, bytes.Count(line, []byte("|")))
+		cells += columns
+		if err := cmp.Or(
+			scenario.AtMost("", "brackets and marks of emphasis without an empty line between them", marks, mostMarks),
+			scenario.AtMost("", "cells in tables", cells, mostCells),
+		); err != nil {
+			return onLine(number, err)
+		}
+	}
+	return nil
 }
 
 var tag = regexp.MustCompile(`<[^>]*>`)

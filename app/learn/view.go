@@ -1,0 +1,126 @@
+// Package learn is the Learn view: lessons around live scenarios, with questions that are worked out from them.
+package learn
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"localitylab/algo/report"
+	"localitylab/app/client"
+	"localitylab/app/route"
+	"localitylab/app/state"
+	"localitylab/app/ui"
+	"localitylab/wasm/protocol"
+)
+
+// The keys of an address that name a lesson and its variant.
+const (
+	nameKey    = "lesson"
+	variantKey = "variant"
+	textKey    = "text" // a lecturer's own lesson, packed
+)
+
+// left is the place at which the view was last left. It is kept out of the address meanwhile, so that it
+// does not end up in links to scenarios.
+var left = url.Values{}
+
+// View lists the lessons, or shows the one that the address names.
+type View struct {
+	app.Compo
+	State *state.State // the page's, in which a lesson's scenario can be opened
+
+	entries          []report.LessonEntry
+	listing, opening client.Job
+	err              error
+}
+
+func source() protocol.LessonSource {
+	return protocol.LessonSource{Name: route.Get(nameKey), Packed: route.Get(textKey)}
+}
+
+// OnMount implements app.Mounter.
+func (v *View) OnMount(ctx app.Context) {
+	route.Watch(ctx, nil)
+	if source() == (protocol.LessonSource{}) {
+		for key := range left {
+			route.Set(key, left.Get(key))
+		}
+	}
+	client.Ask(ctx, &v.listing, protocol.Lessons, protocol.None{}, func(list []report.LessonEntry, err error) { v.entries, v.err = list, err })
+}
+
+// OnDismount implements app.Dismounter.
+func (v *View) OnDismount() {
+	v.opening.Cancel()
+	for _, key := range []string{nameKey, variantKey, textKey} {
+		left.Set(key, route.Get(key))
+		route.Remove(key)
+	}
+}
+
+// show goes to a lesson, or with the zero source to the list.
+func (v *View) show(s protocol.LessonSource) {
+	v.err = nil
+	route.Set(nameKey, s.Name)
+	route.Set(textKey, s.Packed)
+}
+
+// Render implements app.Composer.
+func (v *View) Render() app.UI {
+	s := source()
+	return app.Div().Class("page learn").Body(ui.Keyed(s.Name+" "+s.Packed, func() app.UI {
+		if s == (protocol.LessonSource{}) {
+			return v.renderList()
+		}
+		return &page{State: v.State, Source: s, Variant: cmp.Or(route.Get(variantKey), "1"), Next: v.after(s), Show: v.show}
+	}))
+}
+
+// after returns the lesson that follows one, if any does.
+func (v *View) after(s protocol.LessonSource) report.LessonEntry {
+	for i := 1; i < len(v.entries) && s.Packed == ""; i++ {
+		if v.entries[i-1].Name == s.Name {
+			return v.entries[i]
+		}
+	}
+	return report.LessonEntry{}
+}
+
+func (v *View) renderList() app.UI {
+	var cards []app.UI
+	for i, entry := range v.entries {
+		open := func(_ app.Context, e app.Event) {
+			e.PreventDefault()
+			v.show(protocol.LessonSource{Name: entry.Name})
+		}
+		link := url.Values{"view": {route.Learn}, nameKey: {entry.Name}}
+		cards = append(cards, app.Li().Class("card").Body(
+			app.P().Class("eyebrow").Text(fmt.Sprintf("Lesson %d", i+1)),
+			app.H2().Body(app.A().Href("#"+link.Encode()).OnClick(open, ui.Fresh()).Text(entry.Title)),
+			app.P().Class("muted").Text(entry.Summary),
+		))
+	}
+	return app.Div().Class("stack").Body(
+		app.H1().Text("Learn"),
+		app.P().Class("muted").Text("Short lessons around live scenarios. Their questions are worked out afresh for each variant."),
+		app.Ol().Class("lesson-list").Body(cards...),
+		app.Section().Class("card stack").Body(
+			app.H2().Text("Teach with your own"),
+			app.P().Text("A lesson is a Markdown file with scenarios and questions in it. To start one, open a lesson above, "+
+				"choose “For lecturers” and download its Markdown. Your lesson is not stored: it travels in its link."),
+			app.Div().Class("row").Body(ui.FileButton("upload", "Open a lesson file", ".md,.markdown,.txt", false, v.openFile)),
+			ui.Error(v.err),
+		),
+	)
+}
+
+func (v *View) openFile(ctx app.Context, files []protocol.File) {
+	client.Ask(ctx, &v.opening, protocol.PackLesson, files[0], func(packed string, err error) {
+		if v.err = err; err == nil {
+			v.show(protocol.LessonSource{Packed: packed})
+		}
+	})
+}
