@@ -49,10 +49,11 @@ func New(r *replay.Replay, run *report.Run, w report.Window) *Chart {
 	if w.Reveal && c.selected.Kind != "" {
 		lanes := c.Lanes
 		if c.selected.Kind == report.AttemptEvent {
-			lanes = lanes.Reveal(float64(r.LaneOf(c.selected.Index)) + 0.5)
+			lane := float64(r.LaneOf(c.selected.Index))
+			lanes = lanes.Reveal(lane, lane+1)
 		}
 		if start, end := r.Span(c.selected); end < c.Time.From || start > c.Time.To {
-			c.Time = c.Time.Reveal(start)
+			c.Time = c.Time.Reveal(start, start)
 		}
 		c.Time, c.Lanes = c.Clamp(c.Time, lanes)
 	}

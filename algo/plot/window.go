@@ -31,10 +31,10 @@ func (r Range) Pan(share float64) Range {
 	return Range{r.From + share*r.Span(), r.To + share*r.Span()}
 }
 
-// Reveal centres the range on a value if it is out of view.
-func (r Range) Reveal(v float64) Range {
-	if v >= r.From && v <= r.To {
+// Reveal centres the range on the stretch between two values, unless all of that is in view.
+func (r Range) Reveal(from, to float64) Range {
+	if from >= r.From && to <= r.To {
 		return r
 	}
-	return r.Pan((v-r.From)/r.Span() - 0.5)
+	return r.Pan(((from+to)/2-r.From)/r.Span() - 0.5)
 }

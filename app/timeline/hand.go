@@ -12,7 +12,7 @@ import (
 func (c *Chart) moved() {
 	if moment := c.State.Moment(); moment != state.End && !c.drag.scrubbing {
 		time, lanes := c.view()
-		c.look(time.Reveal(moment), lanes)
+		c.look(time.Reveal(moment, moment), lanes)
 	}
 	c.showClock()
 }
