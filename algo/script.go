@@ -15,6 +15,9 @@ import (
 // Script is Starlark source, and the file name that its errors give.
 type Script = script.File
 
+// CheckScript finds the faults that show without running any of a script.
+func CheckScript(s Script) error { return script.Check(s) }
+
 // ScriptTemplates returns the scripts to start from.
 func ScriptTemplates() []report.ScriptTemplate { return script.Templates() }
 

@@ -1,0 +1,128 @@
+package report
+
+import (
+	"slices"
+
+	"localitylab/algo/param"
+)
+
+// StudyPlan is all of a study but its scenario: what to vary, what to compare, and how to show it.
+type StudyPlan struct {
+	Name        string      `json:"name,omitzero"`
+	Description string      `json:"description,omitzero"`
+	Sweep       []Sweep     `json:"sweep"`
+	Schedulers  []Contender `json:"schedulers"`
+	// Seeds counts the seeds, which run upwards from the scenario's own.
+	Seeds int `json:"seeds"`
+	// Metric, Baseline and Figure choose only how the runs are summed up.
+	Metric   string `json:"metric,omitzero"`
+	Baseline string `json:"baseline,omitzero"` // a label
+	Figure   string `json:"figure,omitzero"`
+}
+
+// The figures of a study.
+const (
+	FigureMeans       = "means"
+	FigureDifferences = "differences"
+)
+
+// HasScripts reports whether running the plan runs a script.
+func (p StudyPlan) HasScripts() bool {
+	return slices.ContainsFunc(p.Schedulers, func(c Contender) bool { return c.Scheduler == ScriptScheduler })
+}
+
+// Sweep is a parameter, such as "workload.intensity", and the values that it takes.
+type Sweep struct {
+	Parameter string   `json:"parameter"`
+	Values    []string `json:"values"`
+}
+
+// Contender is a scheduler in a study, with its options or its script.
+type Contender struct {
+	Label     string         `json:"label,omitzero"`
+	Scheduler string         `json:"scheduler"`
+	Options   param.Settings `json:"options,omitempty"`
+	Script    string         `json:"script,omitzero"`
+}
+
+// Metric is something that a study measures in each run.
+type Metric struct {
+	Key   string `json:"key"`
+	Label string `json:"label"`
+	Unit  string `json:"unit"` // "seconds", "bytes", "share" or "ratio"
+}
+
+// StudyAxis is a swept parameter, as charts and tables show it.
+type StudyAxis struct {
+	Sweep
+	Label string     `json:"label"`
+	Kind  param.Kind `json:"kind"`
+	// Numbers holds the values in plain units, or nothing unless all are finite numbers.
+	Numbers []float64 `json:"numbers"`
+}
+
+// StudyResult sums up the runs of a study that have been made.
+type StudyResult struct {
+	Name       string      `json:"name"`
+	Sweep      []StudyAxis `json:"sweep"`
+	Schedulers []Contender `json:"schedulers"` // with all their options
+	FirstSeed  uint64      `json:"firstSeed"`
+	Seeds      int         `json:"seeds"`
+	Metric     Metric      `json:"metric"`
+	Metrics    []Metric    `json:"metrics"` // all that runs measure
+	Baseline   string      `json:"baseline"`
+	Figure     string      `json:"figure"`
+
+	// These count runs. Made includes Failed, which includes those that could not finish.
+	Total  int `json:"total"`
+	Made   int `json:"made"`
+	Failed int `json:"failed"`
+
+	// Cells go by the second parameter, then the first, then the scheduler.
+	Cells []StudyCell `json:"cells"`
+	Runs  []StudyRun  `json:"runs"`
+	Notes []string    `json:"notes"`
+}
+
+// StudyCell sums up one scheduler at one point of the sweep, over the seeds.
+type StudyCell struct {
+	Values    []string `json:"values"`
+	Scheduler string   `json:"scheduler"`
+	Made      int      `json:"made"`
+	Failed    int      `json:"failed"`
+	// Each estimate is null while it has no run to go by.
+	Mean *Estimate `json:"mean"`
+	// Difference is of this scheduler's value less the baseline's, on each seed that both finished.
+	Difference   *Estimate `json:"difference"`
+	RatioToBound *Estimate `json:"ratioToBound"`
+	// Typical is the number of the run that is nearest to the mean.
+	Typical *int `json:"typical"`
+}
+
+// Estimate is a mean of N values. Its Student-t 95% interval is Mean ± Margin; one value gives none.
+type Estimate struct {
+	N      int      `json:"n"`
+	Mean   float64  `json:"mean"`
+	Margin *float64 `json:"margin"`
+}
+
+// StudyRun is one scheduler on one instance.
+type StudyRun struct {
+	Run       int      `json:"run"` // from 0: by seed, then as Cells go
+	Values    []string `json:"values"`
+	Seed      uint64   `json:"seed"`
+	Scheduler string   `json:"scheduler"`
+	Status    string   `json:"status"`
+	Problem   string   `json:"problem,omitzero"` // unless done
+	// Measures is by Metric.Key. It lacks what a run does not have, such as the job time without jobs.
+	Measures map[string]float64 `json:"measures"`
+	// Notes say what was assumed. A StudyResult gathers them in its own.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// How a study's run can end.
+const (
+	RunDone       = "done"
+	RunUnfinished = "unfinished"
+	RunFailed     = "failed"
+)

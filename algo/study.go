@@ -1,0 +1,115 @@
+package algo
+
+import (
+	"cmp"
+	"errors"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"localitylab/algo/fault"
+	"localitylab/algo/progress"
+	"localitylab/algo/report"
+	"localitylab/algo/scenario"
+	"localitylab/algo/study"
+)
+
+// StudyOptions say how to make a study's runs. None of them changes a result.
+type StudyOptions struct {
+	// Scripts says that the user has asked for the study's scripts to be run.
+	Scripts bool
+	// Workers is how many instances are run at once; 0 is 1.
+	Workers  int
+	Progress progress.Hook
+}
+
+// ErrStudyScripts refuses a study whose scripts nobody has asked to run.
+var ErrStudyScripts = &fault.Error{Problem: "this study holds scripts, which run only when asked"}
+
+// NewStudy checks a plan and its scenario.
+func NewStudy(plan report.StudyPlan, s *scenario.Scenario) (*study.Study, error) {
+	return study.New(plan, s, Schedulers())
+}
+
+// OpenStudy reads and checks a study file.
+func OpenStudy(text []byte) (*study.Study, error) {
+	plan, s, err := study.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	checked, err := NewStudy(plan, s)
+	return checked, scenario.Locate(err, text)
+}
+
+// RunStudy makes all of a study's runs, and sums them up.
+func RunStudy(s *study.Study, o StudyOptions) (*report.StudyResult, error) {
+	rows, err := StudyRuns(s, 0, s.Runs(), o)
+	if err != nil {
+		return nil, err
+	}
+	return s.Summarise(rows), nil
+}
+
+// StudyRuns makes the runs whose numbers go from from up to to. A run that fails is a row, not an error.
+func StudyRuns(s *study.Study, from, to int, o StudyOptions) ([]report.StudyRun, error) {
+	if s.Plan.HasScripts() && !o.Scripts {
+		return nil, ErrStudyScripts
+	}
+	b := &batch{study: s, from: from, rows: make([]report.StudyRun, to-from), hook: o.Progress}
+	var group errgroup.Group
+	group.SetLimit(max(o.Workers, 1))
+	each := len(s.Plan.Schedulers)
+	for first := from; first < to && b.report(0) == nil; first += each - first%each {
+		group.Go(func() error { return b.runInstance(first, min(to, first+each-first%each)) })
+	}
+	if err := cmp.Or(group.Wait(), b.report(0)); err != nil {
+		return nil, err
+	}
+	return b.rows, nil
+}
+
+// batch is a span of a study's runs that several goroutines are making.
+type batch struct {
+	study *study.Study
+	from  int
+	rows  []report.StudyRun
+
+	mutex   sync.Mutex
+	hook    progress.Hook
+	made    int
+	stopped error
+}
+
+// runInstance prepares an instance once, and makes those of its runs that go from from up to to.
+func (b *batch) runInstance(from, to int) error {
+	p, unprepared := Prepare(b.study.Instance(from / len(b.study.Plan.Schedulers)))
+	for run := from; run < to; run++ {
+		var result *report.Run
+		err := unprepared
+		if err == nil {
+			c := b.study.Contender(run)
+			result, err = Run(p, RunOptions{
+				Scheduler: c.Scheduler, Options: c.Options, Script: &Script{Name: c.Label, Source: c.Script},
+				Progress: func(progress.Step) error { return b.report(0) },
+			})
+		}
+		if _, own := errors.AsType[*fault.Error](err); err != nil && !own {
+			return err
+		}
+		b.rows[run-b.from] = b.study.Row(run, result, err)
+		if err := b.report(1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// report counts runs that were made. Once the hook has stopped one goroutine, it stops them all.
+func (b *batch) report(made int) error {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if b.made += made; b.stopped == nil {
+		b.stopped = b.hook.Report("Running the study", b.made, len(b.rows))
+	}
+	return b.stopped
+}

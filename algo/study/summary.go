@@ -1,0 +1,109 @@
+package study
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"localitylab/algo/param"
+	"localitylab/algo/report"
+)
+
+// maxNotes keeps a note that names a count, and so differs at each point, from being given at each.
+const maxNotes = 5
+
+// Summarise sums up the rows that there are so far. Their order does not matter, and those of seeds
+// beyond the plan's are passed over.
+func (s *Study) Summarise(rows []report.StudyRun) *report.StudyResult {
+	all := Metrics()
+	r := &report.StudyResult{
+		Name: s.Plan.Name, Sweep: s.axes, Schedulers: s.contenders(), FirstSeed: s.Scenario.Seed, Seeds: s.Plan.Seeds,
+		Metric:  all[slices.IndexFunc(all, func(m report.Metric) bool { return m.Key == s.Plan.Metric })],
+		Metrics: all, Baseline: s.Plan.Baseline, Figure: s.Plan.Figure, Total: s.Runs(),
+	}
+	byNumber := make([]*report.StudyRun, s.Runs())
+	for i, row := range rows {
+		if row.Run >= 0 && row.Run < len(byNumber) {
+			byNumber[row.Run] = &rows[i]
+		}
+	}
+	for _, row := range byNumber {
+		if row == nil {
+			continue
+		}
+		for _, note := range row.Notes {
+			if len(r.Notes) < maxNotes && !slices.Contains(r.Notes, note) {
+				r.Notes = append(r.Notes, note)
+			}
+		}
+		r.Runs = append(r.Runs, s.label(*row))
+		r.Runs[len(r.Runs)-1].Notes = nil
+	}
+	for i := range s.Points() * len(s.specs) {
+		cell := s.cell(i, byNumber)
+		r.Cells, r.Made, r.Failed = append(r.Cells, cell), r.Made+cell.Made, r.Failed+cell.Failed
+	}
+	return r
+}
+
+// contenders returns the schedulers with every option that is not swept, defaults included.
+func (s *Study) contenders() []report.Contender {
+	list, swept := slices.Clone(s.Plan.Schedulers), s.swept(0, optionsGroup, nil)
+	for i := range list {
+		values, _ := param.Resolve(s.specs[i], list[i].Options) // New has checked them
+		list[i].Options = values.Settings()
+		maps.DeleteFunc(list[i].Options, func(key, _ string) bool { return swept[key] != "" })
+	}
+	return list
+}
+
+// cell sums up the runs whose numbers leave the remainder i among those of one seed.
+func (s *Study) cell(i int, byNumber []*report.StudyRun) report.StudyCell {
+	own := i % len(s.specs)
+	toBaseline := slices.Index(s.labels(), s.Plan.Baseline) - own
+	c := report.StudyCell{Values: s.values(i / len(s.specs)), Scheduler: s.Plan.Schedulers[own].Label}
+	var values, differences, ratios []float64
+	var runs []int
+	for run := i; run < len(byNumber); run += s.Points() * len(s.specs) {
+		row := byNumber[run]
+		if row == nil {
+			continue
+		}
+		if c.Made++; row.Status != report.RunDone {
+			c.Failed++
+		}
+		if ratio, ok := measure(row, ratioToBound); ok {
+			ratios = append(ratios, ratio)
+		}
+		v, ok := measure(row, s.Plan.Metric)
+		if !ok {
+			continue
+		}
+		values, runs = append(values, v), append(runs, run)
+		if base, ok := measure(byNumber[run+toBaseline], s.Plan.Metric); ok {
+			differences = append(differences, v-base)
+		}
+	}
+	c.Mean, c.Difference, c.RatioToBound = Estimate(values), Estimate(differences), Estimate(ratios)
+	if c.Mean != nil {
+		c.Typical = &runs[nearest(values, c.Mean.Mean)]
+	}
+	return c
+}
+
+func measure(row *report.StudyRun, key string) (float64, bool) {
+	if row == nil || row.Status != report.RunDone {
+		return 0, false
+	}
+	v, ok := row.Measures[key]
+	return v, ok
+}
+
+func nearest(values []float64, to float64) (best int) {
+	for i, v := range values {
+		if math.Abs(v-to) < math.Abs(values[best]-to) {
+			best = i
+		}
+	}
+	return best
+}
