@@ -25,16 +25,16 @@ const Version = 1
 const DefaultSeeds = 10
 
 // Encode writes a study file, which holds all that is needed to repeat the study.
-func Encode(plan report.StudyPlan, s *scenario.Scenario) ([]byte, error) {
+func (s *Study) Encode() ([]byte, error) {
 	head, err := json.Marshal(struct {
 		Version int `json:"version"`
 		report.StudyPlan
-	}{Version, plan}, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+	}{Version, s.Written()}, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return nil, err
 	}
 	// A scenario has a layout of its own, with one element to a line.
-	nested := bytes.ReplaceAll(bytes.TrimSpace(scenario.Encode(s)), []byte("\n"), []byte("\n  "))
+	nested := bytes.ReplaceAll(bytes.TrimSpace(scenario.Encode(s.Scenario)), []byte("\n"), []byte("\n  "))
 	return slices.Concat(bytes.TrimSuffix(head, []byte("\n}")), []byte(",\n  \"scenario\": "), nested, []byte("\n}\n")), nil
 }
 

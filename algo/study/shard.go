@@ -19,6 +19,7 @@ const MaxShards = 10_000
 // Shard is one of several parts of a study's runs, as a file holds it.
 type Shard struct {
 	Study  string            `json:"study"` // the study's ID
+	Seeds  int               `json:"seeds"`
 	Number int               `json:"shard"` // from 1
 	Of     int               `json:"of"`
 	Runs   []report.StudyRun `json:"runs"`
@@ -26,13 +27,16 @@ type Shard struct {
 	File string `json:"-"` // for errors
 }
 
-// ID is the same for studies that make the same runs, whatever their names and summaries.
-func (s *Study) ID() string {
+// ID is the same for studies in which a number stands for the same run, whatever their names, labels,
+// summaries and counts of seeds.
+func (s *Study) ID() string { return s.id() }
+
+func (s *Study) hash() string {
 	unnamed := *s.Scenario
 	unnamed.Name, unnamed.Description = "", ""
 	hash := fnv.New64a()
 	_, _ = hash.Write(scenario.Encode(&unnamed))
-	_, _ = fmt.Fprintf(hash, "%q %d", s.Plan.Sweep, s.Plan.Seeds)
+	_, _ = fmt.Fprintf(hash, "%q", s.Plan.Sweep)
 	for _, c := range s.contenders() {
 		_, _ = fmt.Fprintf(hash, "%q %q %q", c.Scheduler, c.Options, c.Script)
 	}
@@ -44,7 +48,7 @@ func (s *Study) NewShard(text string) (*Shard, error) {
 	first, second, _ := strings.Cut(text, "/")
 	number, _ := strconv.Atoi(strings.TrimSpace(first))
 	of, _ := strconv.Atoi(strings.TrimSpace(second))
-	shard := &Shard{Study: s.ID(), Number: number, Of: of}
+	shard := &Shard{Study: s.ID(), Seeds: s.Plan.Seeds, Number: number, Of: of}
 	if !shard.exists() {
 		return nil, &fault.Error{Problem: fault.Quote(text) + " is not a shard", Mend: "write i/n, with i from 1 to n, and n within the limit of 10,000"}
 	}
@@ -73,13 +77,13 @@ func (s *Study) Merge(shards []*Shard) ([]report.StudyRun, error) {
 	if len(shards) == 0 {
 		return nil, &fault.Error{Problem: "there are no shards to merge", Mend: "name their files"}
 	}
-	id, first := s.ID(), shards[0]
+	first := shards[0]
 	byNumber := make([]*Shard, first.Of+1)
 	var rows []report.StudyRun
 	for _, h := range shards {
 		e := &fault.Error{File: h.File}
 		switch {
-		case h.Study != id:
+		case h.Study != s.ID() || h.Seeds != s.Plan.Seeds:
 			e.Problem, e.Mend = "this shard is of another study", "merge with the file and the flags that made it"
 		case h.Of != first.Of:
 			e.Problem, e.Mend = fmt.Sprintf("this shard is one of %d, but %s is one of %d", h.Of, first.File, first.Of), "merge the shards of one split"

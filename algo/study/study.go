@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"localitylab/algo/fault"
 	"localitylab/algo/param"
@@ -35,6 +36,7 @@ type Study struct {
 	Plan     report.StudyPlan
 	Scenario *scenario.Scenario
 
+	id    func() string
 	axes  []report.StudyAxis
 	specs [][]param.Spec // by contender: its scheduler's options
 }
@@ -44,6 +46,7 @@ func New(plan report.StudyPlan, base *scenario.Scenario, schedulers []report.Sch
 	own := *base
 	own.Scheduler, own.Options, own.Script, own.Sources = "", nil, "", nil
 	s := &Study{Plan: plan, Scenario: &own}
+	s.id = sync.OnceValue(s.hash)
 	if err := checkScenario(&own); err != nil {
 		return nil, fault.Under("scenario", err)
 	}
@@ -173,6 +176,21 @@ func (s *Study) labels() []string {
 		labels[i] = c.Label
 	}
 	return labels
+}
+
+// Written returns the plan as a person would write it, without the labels and the baseline that are defaults.
+func (s *Study) Written() report.StudyPlan {
+	plan := s.Plan
+	plan.Schedulers = slices.Clone(plan.Schedulers)
+	if plan.Baseline == plan.Schedulers[0].Label {
+		plan.Baseline = ""
+	}
+	for i := range plan.Schedulers {
+		if c := &plan.Schedulers[i]; c.Label == defaultLabel(c) {
+			c.Label = ""
+		}
+	}
+	return plan
 }
 
 // Points counts the combinations of the swept values.

@@ -1,0 +1,155 @@
+// Package editor is where a Starlark scheduler is written.
+package editor
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"localitylab/algo/report"
+	"localitylab/algo/scenario"
+	"localitylab/app/client"
+	"localitylab/app/ui"
+	"localitylab/wasm/protocol"
+)
+
+// rest is how long typing must pause before the text takes effect.
+const rest = 600 * time.Millisecond
+
+// Editor shows a script with its templates, its reference, its faults and its output. It runs nothing.
+type Editor struct {
+	app.Compo
+	Source   string
+	ReadOnly bool
+	// Fault and Printed come from a run of Source.
+	Fault    error
+	Printed  []string
+	OnChange func(source string)
+
+	draft   *string // what has been typed and has not yet taken effect
+	manual  protocol.ScriptManual
+	checked string // the source that mistake is about
+	mistake error
+	refusal error // of a file
+	helping bool
+	search  string
+
+	listing, checking, reading client.Job
+}
+
+// OnMount implements app.Mounter.
+func (e *Editor) OnMount(ctx app.Context) {
+	client.Ask(ctx, &e.listing, protocol.ScriptHelp, protocol.None{}, func(m protocol.ScriptManual, _ error) { e.manual = m })
+	e.OnUpdate(ctx)
+}
+
+// OnUpdate implements app.Updater.
+func (e *Editor) OnUpdate(ctx app.Context) {
+	if e.checked != e.Source {
+		e.checked, e.mistake = e.Source, nil
+		client.Ask(ctx, &e.checking, protocol.CheckScript, e.Source, func(_ protocol.None, err error) { e.mistake = err })
+	}
+}
+
+// OnDismount implements app.Dismounter.
+func (e *Editor) OnDismount() { e.apply() }
+
+func (e *Editor) typed(ctx app.Context, text string) {
+	e.draft = &text
+	ctx.After(rest, func(app.Context) {
+		if e.draft == &text {
+			e.apply()
+		}
+	})
+}
+
+func (e *Editor) apply() {
+	if e.draft != nil {
+		e.Source, e.draft, e.refusal = *e.draft, nil, nil
+		e.OnChange(e.Source)
+	}
+}
+
+// replace puts other source in place of all that there is, and offers a way back.
+func (e *Editor) replace(source, what string) {
+	e.apply()
+	before, change := e.Source, e.OnChange
+	change(strings.ReplaceAll(source, "\r\n", "\n"))
+	ui.ToastAction("The script is now "+what+".", "Undo", func(app.Context) { change(before) })
+}
+
+func (e *Editor) open(ctx app.Context, files []protocol.File) {
+	client.Ask(ctx, &e.reading, protocol.ReadScript, files[0], func(source string, err error) {
+		if e.refusal = err; err == nil {
+			e.replace(source, files[0].Name)
+		}
+	})
+}
+
+// Render implements app.Composer.
+func (e *Editor) Render() app.UI {
+	sheet := &Sheet{
+		Label: "Script", Text: *cmp.Or(e.draft, &e.Source), ReadOnly: e.ReadOnly,
+		OnInput: e.typed, OnRest: func(app.Context, string) { e.apply() },
+	}
+	fault := cmp.Or(e.refusal, e.mistake, e.Fault)
+	if located, ok := errors.AsType[*scenario.Error](fault); ok && e.draft == nil {
+		sheet.Line, sheet.Column = located.Line, max(located.Column, 1)
+	}
+	goThere := func(app.Context) { GoTo(e.JSValue(), sheet.Line, sheet.Column) }
+	return app.Div().Class("editor").Body(
+		e.toolbar(),
+		app.Div().Class("editor-body").Body(sheet, ui.If(e.helping, e.reference)),
+		ui.Error(fault, ui.If(sheet.Line > 0, func() app.UI { return ui.Button("", "Go there", goThere).Class("small") })),
+		ui.If(len(e.Printed) > 0, func() app.UI {
+			return app.Pre().Class("editor-output").Attr("role", "group").Aria("label", "Printed").TabIndex(0).Text(strings.Join(e.Printed, "\n"))
+		}),
+	)
+}
+
+func (e *Editor) toolbar() app.UI {
+	var templates []ui.Item
+	for _, t := range e.manual.Templates {
+		templates = append(templates, ui.Item{Label: t.Title, Do: func(app.Context) { e.replace(t.Source, "the template "+t.Title) }})
+	}
+	save := func(app.Context) { ui.Download("scheduler.star", "text/plain", []byte(*cmp.Or(e.draft, &e.Source))) }
+	return app.Div().Class("editor-tools row").Body(
+		ui.If(!e.ReadOnly, func() app.UI { return &ui.Menu{Icon: "code", Label: "Templates", Items: templates} }),
+		ui.If(!e.ReadOnly, func() app.UI { return ui.FileButton("upload", "Open script", ".star,.py,.txt", false, e.open) }),
+		ui.Button("download", "Save script", save),
+		app.Span().Class("grow"),
+		ui.Button("book", "Reference", func(app.Context) { e.helping = !e.helping }).Aria("pressed", e.helping),
+	)
+}
+
+func (e *Editor) reference() app.UI {
+	var sections []app.UI
+	for _, section := range e.manual.Reference {
+		if entries := matching(section.Entries, e.search); len(entries) > 0 {
+			sections = append(sections, app.Section().Body(app.P().Class("eyebrow").Text(section.Title), app.Dl().Body(entries...)))
+		}
+	}
+	if len(sections) == 0 {
+		sections = append(sections, app.P().Class("muted").Text("Nothing matches."))
+	}
+	search := func(_ app.Context, text string) error {
+		e.search = text
+		return nil
+	}
+	return app.Div().Class("editor-reference").Attr("role", "group").Aria("label", "Reference").TabIndex(0).Body(
+		&ui.Field{Label: "Search the reference", HideLabel: true, Placeholder: "Search", Value: e.search, OnInput: search},
+		app.Div().Body(sections...),
+	)
+}
+
+func matching(entries []report.ScriptEntry, search string) (rows []app.UI) {
+	for _, entry := range entries {
+		if strings.Contains(strings.ToLower(entry.Usage+" "+entry.Help), strings.ToLower(strings.TrimSpace(search))) {
+			rows = append(rows, app.Dt().Text(entry.Usage), app.Dd().Text(entry.Help))
+		}
+	}
+	return rows
+}

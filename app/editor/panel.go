@@ -1,0 +1,81 @@
+package editor
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"localitylab/algo/report"
+	"localitylab/algo/scenario"
+	"localitylab/app/client"
+	"localitylab/app/state"
+	"localitylab/wasm/protocol"
+)
+
+// Starter is the script of someone who has not written one yet.
+const Starter = `# pick is called for each free slot. Return the task to start
+# there, or None. This one takes the first task, like workqueue.
+def pick(host, view):
+    return view.waiting[0] if view.waiting else None
+`
+
+// Panel edits the open scenario's script, and shows what its run printed or failed with.
+type Panel struct {
+	app.Compo
+	State *state.State
+
+	printed   []string
+	printedBy string // the run key
+	job       client.Job
+}
+
+// OnMount implements app.Mounter.
+func (p *Panel) OnMount(ctx app.Context) {
+	p.State.Watch(ctx, state.Edited|state.Ran, p.follow)
+	if p.State.Scenario().Script == "" && p.State.May(state.EditScenario) {
+		p.change(Starter)
+	}
+	p.follow(ctx)
+}
+
+// OnDismount implements app.Dismounter.
+func (p *Panel) OnDismount() { p.job.Cancel() }
+
+func (p *Panel) change(source string) {
+	_ = p.State.Adjust("Edit the script", func(s *scenario.Scenario) error { // cannot fail
+		s.Script = source
+		return nil
+	})
+}
+
+func (p *Panel) follow(ctx app.Context) {
+	run, d := p.State.Run(), p.State.Document()
+	if run.Status == state.Running || run.Status == state.Failed && p.printedBy == d.RunKey() {
+		return
+	}
+	p.job.Cancel()
+	p.printed, p.printedBy = nil, d.RunKey()
+	switch {
+	case run.Status == state.Done:
+		p.printed = run.Result.Printed
+	case p.fault() != nil && strings.Contains(d.Scenario.Script, "print"):
+		client.Ask(ctx, &p.job, protocol.ScriptOutput, d, func(lines []string, _ error) { p.printed = lines })
+	}
+}
+
+// fault is the run's error, if it lies in the script.
+func (p *Panel) fault() error {
+	if e, ok := errors.AsType[*scenario.Error](p.State.Run().Err); ok && e.File == report.ScriptScheduler {
+		return e
+	}
+	return nil
+}
+
+// Render implements app.Composer.
+func (p *Panel) Render() app.UI {
+	return app.Div().Class("editor-panel").Body(&Editor{
+		Source: p.State.Scenario().Script, ReadOnly: !p.State.May(state.EditScenario),
+		Fault: p.fault(), Printed: p.printed, OnChange: p.change,
+	})
+}
