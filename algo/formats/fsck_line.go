@@ -98,7 +98,9 @@ func (b *blockLine) closed() bool {
 	if b.list == nil {
 		return b.missing
 	}
-	return b.list[len(b.list)-1] == ']' && bytes.Count(b.list, []byte("[")) == bytes.Count(b.list, []byte("]"))
+	entries, ends := bytes.CutSuffix(b.list[1:], []byte("]"))
+	// If the entries have brackets of their own, that one may have been the last entry's.
+	return ends && (bytes.HasSuffix(entries, []byte("]")) || bytes.HasSuffix(entries, []byte(")")) || bytes.IndexByte(entries, '[') < 0)
 }
 
 // location is one entry of a block's list.

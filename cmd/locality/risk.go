@@ -55,6 +55,10 @@ func (q *riskQuery) run(files []string) error {
 		return errors.New("--csv and --json are two forms of output; keep one")
 	case q.output != "" && q.Replication == 0:
 		return errors.New("--output writes the scenario with another replication factor; give --replication")
+	case q.output == "-":
+		return errors.New("--output needs a file, as the answer goes to standard output")
+	case q.Free == 0:
+		return errors.New("--free is a chance, above 0 and at most 1")
 	case q.table == "" && !c.json && q.Most == 0:
 		q.Most = shownRows
 	}

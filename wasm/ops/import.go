@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"runtime"
 	"slices"
 
 	"localitylab/algo"
@@ -24,9 +25,12 @@ func importFiles(c *Call, q protocol.ImportRequest) (answer protocol.Imported, e
 		}
 	}
 	files := make([]algo.File, len(q.Files))
+	var size int64
 	for i, file := range q.Files {
+		size += file.Blob.Size
 		files[i] = algo.File{Name: file.Name, Reader: file.Blob.Reader(), Size: file.Blob.Size}
 	}
+	reserve(size)
 	s, imported, err := algo.Load(files, o)
 	if err != nil {
 		return answer, err
@@ -40,4 +44,14 @@ func importFiles(c *Call, q protocol.ImportRequest) (answer protocol.Imported, e
 	s.Sources, answer.Report = nil, imported
 	answer.Document, err = c.Document(s)
 	return answer, err
+}
+
+// reserve grows the heap at one go for files of a size. Go would grow a WebAssembly memory a few
+// megabytes at a time, and the browser collects its own garbage at every step.
+func reserve(size int64) {
+	const least, most = 16 << 20, 400 << 20
+	if size > least {
+		runtime.KeepAlive(make([]byte, 2*min(size, most)))
+		runtime.GC()
+	}
 }

@@ -6,8 +6,6 @@ import (
 	"localitylab/wasm/protocol"
 )
 
-var preparedData = newCache[*algo.Prepared](1)
-
 func init() {
 	handle(protocol.Risk, assessRisk)
 	handle(protocol.RiskCSV, func(c *Call, q protocol.RiskRequest) (protocol.Blob, error) {
@@ -31,15 +29,21 @@ func init() {
 }
 
 func assessRisk(c *Call, q protocol.RiskRequest) (*report.Risk, error) {
-	p, err := preparedData.get(q.Document.Key(), func() (*algo.Prepared, error) {
-		s, err := c.Scenario(q.Document)
-		if err != nil {
-			return nil, err
-		}
-		return algo.PrepareData(s)
-	})
+	p, err := c.preparedData(q.Document)
 	if err != nil {
 		return nil, err
 	}
 	return algo.Risk(p, algo.RiskOptions{RiskQuestion: q.Question, Progress: c.Progress})
+}
+
+// preparedData shares the workbench's model, unless that holds a default workload, whose risk is nobody's.
+func (c *Call) preparedData(d *protocol.Document) (*algo.Prepared, error) {
+	s, err := c.Scenario(d)
+	switch {
+	case err != nil:
+		return nil, err
+	case s.HasWorkload():
+		return c.Prepared(d)
+	}
+	return algo.PrepareData(s)
 }
