@@ -133,7 +133,7 @@ test("editing one element turns a recipe into lists, and keeps the result", asyn
   await page.getByLabel("New name").fill("Sydney");
   await page.keyboard.press("Enter");
   await where(page, "Sydney");
-  await page.getByLabel("Workload from").selectOption("Drawn by hand");
+  await page.getByLabel("Workload from").selectOption("Drawn or listed");
   await finished(page);
   const listed = await scenarioOf(page);
   assert.deepEqual([listed.topology, listed.workload], [undefined, undefined]);
@@ -225,6 +225,32 @@ test("a large topology folds into summaries, and opens as it is zoomed", async (
   await tab(page, "Workload").click();
   await page.locator(".drawing").getByRole("button", { name: "Last page" }).first().click();
   await button(page, "t600").waitFor();
+});
+
+test("on a phone a finger places a task and pinches, and otherwise scrolls the page", { viewport: PHONE, hasTouch: true }, async ({ page, visit }) => {
+  await readPictures(page);
+  await visit({ example: "by-hand" });
+  await button(page, "Place by hand").tap();
+  const session = await page.context().newCDPSession(page);
+  const swipe = async (...fingers) => {
+    for (let step = 0; step <= 5; step++) {
+      const touchPoints = fingers.map(([a, b], id) => ({ id, x: a.x + ((b.x - a.x) * step) / 5, y: a.y + ((b.y - a.y) * step) / 5 }));
+      await session.send("Input.dispatchTouchEvent", { type: step ? "touchMove" : "touchStart", touchPoints });
+    }
+    await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  };
+  await swipe([await where(page, button(page, "m1")), await where(page, "h1")]);
+  await swipe([await where(page, "m1"), await where(page, "h3")]);
+  await eventually(async () => assert.ok((await where(page, "m1")).x > (await where(page, "r2")).x));
+
+  const h1 = await where(page, "h1");
+  await swipe([h1, { x: h1.x, y: h1.y - 60 }]);
+  await eventually(async () => assert.ok((await page.evaluate(() => window.scrollY)) > 0));
+
+  const gap = async () => (await where(page, "h2")).y - (await where(page, "h1")).y;
+  const [before, { x, y }] = [await gap(), await where(page, "r1")];
+  await swipe([{ x: x + 40, y }, { x: x + 20, y }], [{ x: x + 90, y }, { x: x + 110, y }]);
+  await eventually(async () => assert.ok((await gap()) > 1.3 * before));
 });
 
 for (const [name, options] of [["light and wide", {}], ["dark on a phone", { viewport: PHONE, colorScheme: "dark" }]]) {

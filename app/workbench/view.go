@@ -76,7 +76,7 @@ func (v *View) Render() app.UI {
 		show := ui.Button("", "Open it in Placement", func(app.Context) { route.Show(route.Placement) }).Class("primary")
 		return app.Div().Class("page").Body(start, ui.Empty("info", "This is a placement problem", "It has no tasks to schedule.", show))
 	}
-	return app.Div().Class("workbench").DataSet("wide", v.wide).Body(
+	return app.Div().Class("workbench").DataSet("wide", v.wide).DataSet("tab", route.Get(tabKey)).Body(
 		app.H1().Class("sr-only").Text("Workbench"),
 		app.Aside().Class("workbench-setup").Aria("label", "Set-up").Body(
 			start,

@@ -30,7 +30,7 @@ func (p *Panel) form(h half) []app.UI {
 	if p.State.Document().Bulk != nil {
 		return []app.UI{app.P().Class("setup-note").Text("As in the file that was opened.")}
 	}
-	options := []ui.Option{{Label: "Drawn by hand"}}
+	options := []ui.Option{{Label: "Drawn or listed"}}
 	if !h.given {
 		options[0].Label = "None yet"
 	}

@@ -49,7 +49,7 @@ func (p *Panel) OnInit() {
 // OnMount implements app.Mounter.
 func (p *Panel) OnMount(ctx app.Context) {
 	p.picture.mount(ctx)
-	p.picture.desk.Watch(ctx, state.Ran, func(app.Context) {
+	p.picture.desk.Watch(ctx, 0, func(app.Context) {
 		if p.tabular {
 			p.watchRows(p.firstRow)
 		}

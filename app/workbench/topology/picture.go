@@ -45,9 +45,9 @@ func newPicture(s *state.State) *picture {
 
 func (p *picture) mount(ctx app.Context) {
 	s := p.desk.State
-	p.desk.Watch(ctx, state.Ran|state.Selected, func(app.Context) { p.follow() })
+	p.desk.Watch(ctx, state.Selected, func(app.Context) { p.follow() })
 	p.follow()
-	s.Listen(ctx, state.Moved, p.ask)
+	s.Listen(ctx, state.Moved|state.Ran, p.ask)
 	s.Listen(ctx, state.Opened, func() {
 		p.job.Cancel()
 		p.live, p.asked = nil, protocol.ActivityRequest{}
@@ -70,21 +70,30 @@ func (p *picture) follow() {
 	} else if counts := p.desk.Counts(); counts != nil {
 		p.mostHeld = counts.Copies // the lists are too long to look at, and this is an upper bound
 	}
-	p.board.Redraw()
+	if p.outdated(p.options.Width, p.options.Height) {
+		p.board.Redraw()
+	} else {
+		p.ask()
+	}
+}
+
+func (p *picture) optionsFor(width, height float64) layout.Options {
+	return layout.Options{Width: width, Height: height, Placing: p.run == nil && p.desk.Placing(), MostHeld: p.mostHeld}
+}
+
+// outdated reports whether the nodes must be arranged again. Lists never change, so the same list will do.
+func (p *picture) outdated(width, height float64) bool {
+	nodes := p.desk.Nodes()
+	return len(nodes) == 0 || len(nodes) != len(p.nodes) || &nodes[0] != &p.nodes[0] || p.optionsFor(width, height) != p.options
 }
 
 // World implements board.Subject.
 func (p *picture) World(width, height float64) board.World {
-	nodes := p.desk.Nodes()
-	if len(nodes) == 0 {
-		return nil
+	if p.outdated(width, height) {
+		p.nodes, p.options = p.desk.Nodes(), p.optionsFor(width, height)
+		p.arranged, _ = layout.Arrange(p.nodes, p.options) // the run reports a fault in the nodes
 	}
-	options := layout.Options{Width: width, Height: height, Placing: p.run == nil && p.desk.Placing(), MostHeld: p.mostHeld}
-	if same := len(nodes) == len(p.nodes) && &nodes[0] == &p.nodes[0]; !same || options != p.options {
-		p.arranged, _ = layout.Arrange(nodes, options) // the run reports a fault in the nodes
-		p.nodes, p.options = nodes, options
-	}
-	if p.arranged == nil {
+	if p.arranged == nil || len(p.nodes) == 0 {
 		return nil
 	}
 	return p.arranged
