@@ -180,7 +180,7 @@ func (d *drawing) tally(b plot.Box, busy Tally, slots int) {
 
 func (d *drawing) slots(n *model.Node, room plot.Box, a *Activity) {
 	const widest = 58
-	empty := plot.Style{Fill: plot.Raised, Stroke: plot.Grid, Radius: 4}
+	empty := plot.Style{Fill: plot.Raised, Stroke: plot.Border, Width: 0.5, Radius: 4}
 	setting := Ref{Thing: Setting, Name: n.Name, On: "slots"}
 	if n.Slots > MaxAttempts {
 		d.label(plot.Box{X: room.X, Y: room.Y, W: room.W, H: 12}, fmt.Sprintf("%d of %d slots", a.Busy.Total(), n.Slots), noteFont)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
+	"localitylab/app/editor"
 	"localitylab/app/risk"
 	"localitylab/app/route"
 	"localitylab/app/state"
@@ -19,6 +20,7 @@ import (
 	"localitylab/app/workbench/source"
 	"localitylab/app/workbench/topology"
 	"localitylab/app/workbench/workload"
+	"localitylab/wasm/protocol"
 )
 
 // The address keeps the tab under tabKey, so that a link or another view can choose it.
@@ -39,19 +41,17 @@ type View struct {
 	desk     *desk.Desk
 	scripted bool
 	wide     bool // the set-up panel is put away, as for a projector
-	draft    source.Draft
 }
 
 // OnInit implements app.Initializer.
 func (v *View) OnInit() {
 	v.desk = desk.Of(v.State)
-	v.scripted = v.State.Scenario().Scheduler == scriptTab
+	v.scripted = protocol.IsScript(v.State.Scenario().Scheduler)
 }
 
 // OnMount implements app.Mounter.
 func (v *View) OnMount(ctx app.Context) {
 	v.State.Listen(ctx, state.Opened, func() {
-		v.draft = source.Draft{}
 		if v.desk.Blank() {
 			route.Set(tabKey, topologyTab)
 		}
@@ -62,7 +62,7 @@ func (v *View) OnMount(ctx app.Context) {
 
 // followScheduler shows the script when it becomes the scheduler.
 func (v *View) followScheduler() {
-	scripted := v.State.Scenario().Scheduler == scriptTab
+	scripted := protocol.IsScript(v.State.Scenario().Scheduler)
 	if scripted && !v.scripted {
 		route.Set(tabKey, scriptTab)
 	}
@@ -111,12 +111,14 @@ func (v *View) tabs() app.UI {
 
 func (v *View) panel(tab string) app.UI {
 	switch tab {
+	case scriptTab:
+		return &editor.Panel{State: v.State}
 	case riskTab:
 		return app.Div().Class("workbench-page").Body(&risk.Panel{State: v.State})
 	case workloadTab:
 		return &workload.Panel{State: v.State}
 	case textTab:
-		return &source.Panel{State: v.State, Draft: &v.draft}
+		return &source.Panel{State: v.State}
 	default:
 		return &topology.Panel{State: v.State}
 	}

@@ -21,11 +21,21 @@ import (
 // giving the last, so that pictures do not blink.
 type Desk struct {
 	State *state.State
+	Draft Draft
 
 	nodes   asked[[]scenario.Node]
 	outline asked[protocol.Outlined]
 	answers browser.Signal[struct{}]
 	rested  choice // what was in charge before the user took over; the zero value is the default
+}
+
+// Draft is the scenario's text as it was typed. It is kept here so that text with a fault in it outlives
+// a visit to another tab or view.
+type Draft struct {
+	Text   string
+	Of     *protocol.Document // the open document when Text was last read or written
+	Unread bool
+	Fault  error
 }
 
 type choice struct {
@@ -54,7 +64,7 @@ func Of(s *state.State) *Desk {
 		s.Always(state.Opened, func() {
 			d.nodes.forget()
 			d.outline.forget()
-			d.rested = choice{}
+			d.rested, d.Draft = choice{}, Draft{}
 		})
 	}
 	return d

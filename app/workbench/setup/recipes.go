@@ -31,8 +31,10 @@ func (p *Panel) form(h half) []app.UI {
 		return []app.UI{app.P().Class("setup-note").Text("As in the file that was opened.")}
 	}
 	options := []ui.Option{{Label: "Drawn or listed"}}
-	if !h.given {
+	if p.desk.Blank() {
 		options[0].Label = "None yet"
+	} else if !h.given {
+		options[0].Label = "A default, for now"
 	}
 	var chosen protocol.Generator
 	for _, g := range p.generators {

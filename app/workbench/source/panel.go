@@ -2,97 +2,71 @@
 package source
 
 import (
-	"bytes"
 	"errors"
-	"fmt"
-	"strconv"
-	"strings"
 	"time"
-	"unicode/utf16"
-	"unicode/utf8"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"localitylab/algo/scenario"
 	"localitylab/app/client"
+	"localitylab/app/editor"
 	"localitylab/app/state"
 	"localitylab/app/ui"
+	"localitylab/app/workbench/desk"
 	"localitylab/wasm/protocol"
 )
 
 // rest is how long typing must pause before the text is read.
 const rest = 300 * time.Millisecond
 
-// Draft is text that has been typed. Whoever mounts a Panel keeps it, so that text with a fault in it
-// outlives a visit to another tab, and clears it when another document is opened.
-type Draft struct {
-	text  string
-	of    *protocol.Document // the open document when the text was last read or written
-	fault error
-	typed int // counts key presses
-	read  int // typed, when the text was last read
-}
-
-func (d *Draft) unapplied() bool { return d.fault != nil || d.read != d.typed }
-
-// Panel is the text with its line numbers, and a fault marked where it is. Valid text takes effect as it is typed.
+// Panel is the text, with a fault marked where it is. Valid text takes effect as it is typed.
 type Panel struct {
 	app.Compo
 	State *state.State
-	Draft *Draft
 
-	job client.Job
+	draft *desk.Draft
+	job   client.Job
+}
+
+// OnInit implements app.Initializer.
+func (p *Panel) OnInit() {
+	p.draft = &desk.Of(p.State).Draft
+	p.follow()
 }
 
 // OnMount implements app.Mounter.
 func (p *Panel) OnMount(ctx app.Context) {
-	p.State.Watch(ctx, state.Edited, p.follow)
-	p.follow(ctx)
+	p.State.Watch(ctx, state.Edited, func(app.Context) { p.follow() })
 }
 
 // follow shows the open document, unless that would throw away what the user has typed.
-func (p *Panel) follow(ctx app.Context) {
-	if d := p.Draft; d.of != p.State.Document() && !d.unapplied() {
-		d.text, d.of = string(scenario.Encode(p.State.Scenario())), p.State.Document()
-	}
-	ctx.Defer(func(app.Context) {
-		if area := p.area(); area.Truthy() && area.Get("value").String() != p.Draft.text {
-			area.Set("value", p.Draft.text)
-		}
-	})
-}
-
-func (p *Panel) area() app.Value { return p.JSValue().Call("querySelector", "textarea") }
-
-func (p *Panel) input(ctx app.Context, _ app.Event) {
-	d := p.Draft
-	d.text = ctx.JSSrc().Get("value").String()
-	d.typed++
-	typed := d.typed
-	ctx.After(rest, func(ctx app.Context) {
-		if typed == d.typed {
-			p.read(ctx)
-		}
-	})
-}
-
-// left reads at once what was typed last, so that the next click acts on it.
-func (p *Panel) left(ctx app.Context, _ app.Event) {
-	if p.Draft.read != p.Draft.typed {
-		p.read(ctx)
+func (p *Panel) follow() {
+	if d := p.draft; d.Of != p.State.Document() && d.Fault == nil && !d.Unread {
+		d.Text, d.Of = string(scenario.Encode(p.State.Scenario())), p.State.Document()
 	}
 }
 
-func (p *Panel) read(ctx app.Context) {
-	d, s, typed := p.Draft, p.State, p.Draft.typed
-	client.Start(&p.job, protocol.ReadSource, protocol.Bytes(d.text), nil, func(read *protocol.Document, err error) {
-		if typed != d.typed {
+func (p *Panel) typed(ctx app.Context, text string) {
+	p.draft.Text, p.draft.Unread = text, true
+	ctx.After(rest, func(ctx app.Context) { p.read(ctx, text) })
+}
+
+// read applies a text, unless more has been typed since. It outlasts the panel, which the click that
+// ends the typing may dismount.
+func (p *Panel) read(ctx app.Context, text string) {
+	d, s := p.draft, p.State
+	current := func() bool { return d.Unread && d.Text == text }
+	if !current() {
+		return
+	}
+	client.Start(&p.job, protocol.ReadSource, protocol.Bytes(text), nil, func(read *protocol.Document, err error) {
+		if !current() {
 			return
 		}
-		d.fault, d.read = err, typed
+		d.Fault, d.Unread = err, false
 		if err == nil {
 			s.Replace("Edit the text", read)
-			d.of = s.Document()
+			d.Of = s.Document()
 		}
 		ctx.Update()
 	})
@@ -102,62 +76,23 @@ func (p *Panel) read(ctx app.Context) {
 func (p *Panel) Render() app.UI {
 	if p.State.Document().Bulk != nil {
 		return app.Div().Class("source").Body(ui.Empty("file", "Too large to edit here",
-			"Save the scenario as a file from the Share dialog, edit that, and drop it on this page."))
+			"Download the scenario from the Share dialog, edit the file, and drop it on this page."))
 	}
-	lines := strings.Split(p.Draft.text, "\n")
-	var numbers bytes.Buffer
-	widest := 0
-	for i, line := range lines {
-		numbers.WriteString(strconv.Itoa(i+1) + "\n")
-		widest = max(widest, utf8.RuneCountInString(line))
+	sheet := &editor.Sheet{
+		Label: "Scenario as JSON", Text: p.draft.Text, ReadOnly: !p.State.May(state.EditScenario), OnInput: p.typed, OnRest: p.read,
 	}
-	return app.Div().Class("source").Body(
-		app.Div().Class("source-sheet").Body(
-			app.Pre().Class("source-numbers").Aria("hidden", true).Text(numbers.String()),
-			app.Textarea().Aria("label", "Scenario as JSON").Aria("invalid", p.Draft.fault != nil).
-				Attr("wrap", "off").Attr("spellcheck", false).Attr("autocapitalize", "off").Rows(len(lines)+1).
-				Style("min-width", fmt.Sprintf("%dch", widest+4)).ReadOnly(!p.State.May(state.EditScenario)).
-				OnInput(p.input).OnBlur(p.left),
-			p.mark(),
-		),
-		ui.If(p.Draft.fault != nil, p.complaint),
-	)
+	if fault, located := errors.AsType[*scenario.Error](p.draft.Fault); located {
+		sheet.Line, sheet.Column = fault.Line, max(fault.Column, 1)
+	}
+	goThere := func(app.Context) { editor.GoTo(p.JSValue(), sheet.Line, sheet.Column) }
+	return app.Div().Class("source").Body(sheet, ui.Error(p.draft.Fault,
+		ui.If(sheet.Line > 0, func() app.UI { return ui.Button("", "Go there", goThere).Class("small") }),
+		ui.Button("", "Discard changes", p.discard).Class("small"),
+	))
 }
 
-func (p *Panel) place() (line, column int) {
-	if fault, ok := errors.AsType[*scenario.Error](p.Draft.fault); ok {
-		return fault.Line, max(fault.Column, 1)
-	}
-	return 0, 0
-}
-
-// mark lies behind the line that is at fault.
-func (p *Panel) mark() app.UI {
-	line, column := p.place()
-	return ui.If(line > 0, func() app.UI {
-		return app.Div().Class("source-mark").Attr("style", fmt.Sprintf("--line:%d;--column:%d", line-1, column-1))
-	})
-}
-
-func (p *Panel) complaint() app.UI {
-	discard := func(ctx app.Context) {
-		*p.Draft = Draft{}
-		p.follow(ctx)
-		p.area().Call("focus")
-	}
-	line, _ := p.place()
-	return ui.Error(p.Draft.fault,
-		ui.If(line > 0, func() app.UI { return ui.Button("", "Go there", p.goToFault).Class("small") }),
-		ui.Button("", "Discard changes", discard).Class("small"),
-	)
-}
-
-func (p *Panel) goToFault(app.Context) {
-	line, column := p.place()
-	lines := strings.SplitAfter(p.Draft.text, "\n")
-	before := strings.Join(lines[:min(line-1, len(lines))], "")
-	offset := len(utf16.Encode([]rune(before))) + column - 1
-	p.area().Call("focus", map[string]any{"preventScroll": true})
-	p.area().Call("setSelectionRange", offset, offset)
-	p.JSValue().Call("querySelector", ".source-mark").Call("scrollIntoView", map[string]any{"block": "center"})
+func (p *Panel) discard(ctx app.Context) {
+	*p.draft = desk.Draft{}
+	p.follow()
+	ctx.Defer(func(app.Context) { p.JSValue().Call("querySelector", "textarea").Call("focus") })
 }

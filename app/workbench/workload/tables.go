@@ -14,7 +14,10 @@ import (
 	"localitylab/wasm/protocol"
 )
 
-const pageSize = 10
+const (
+	pageSize  = 10
+	jobsShown = 3 // so that the tasks beneath are in sight
+)
 
 // tables lists the jobs, the tasks and the objects. Lists that the page does not hold come from a
 // worker, a page at a time.
@@ -151,6 +154,7 @@ func (t *tables) jobTable(jobs list[scenario.Job]) app.UI {
 		columns = append(columns, ui.Column{Title: "Delete"})
 	}
 	table := t.table("Jobs", &t.jobs, jobs.count, columns...)
+	table.PageSize = jobsShown
 	table.Row = func(i int) []any {
 		job := jobs.at(i)
 		if editable {
