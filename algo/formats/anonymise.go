@@ -8,7 +8,7 @@ import (
 )
 
 // anonymise replaces every name and path with a serial one. Order, sizes and the shape of the tree
-// of directories stay, and so do results. What a recipe generates has no private names.
+// of directories stay. What a recipe generates has no private names.
 func anonymise(s *scenario.Scenario, n *notes) {
 	a := anonymiser{nodes: renamer{}, serial: map[string]int{}, paths: map[pathStep]string{}}
 	for i := range s.Nodes {

@@ -17,7 +17,6 @@ type cluster struct {
 	hosts directory // of the given hosts
 
 	aliases  map[int]string
-	guessed  map[int]bool // hosts whose rack's name is ours
 	listed   map[int]bool // hosts that a listing placed
 	vacated  map[string]bool
 	disputed int // hosts that a listing moved from a rack that another file gave
@@ -26,7 +25,7 @@ type cluster struct {
 func newCluster(nodes []scenario.Node) *cluster {
 	c := &cluster{
 		nodes: slices.Clone(nodes), given: len(nodes), byID: map[string]int{}, hosts: directory{},
-		aliases: map[int]string{}, guessed: map[int]bool{}, listed: map[int]bool{}, vacated: map[string]bool{},
+		aliases: map[int]string{}, listed: map[int]bool{}, vacated: map[string]bool{},
 	}
 	for i, n := range nodes {
 		if c.byID[n.ID] = i; n.Kind == scenario.Host {
@@ -43,8 +42,9 @@ func (c *cluster) hasAny(machines []machine) bool {
 	})
 }
 
-// addUsed makes sure of a host for each machine, and returns the names that differ.
-func (c *cluster) addUsed(machines []machine) renamer {
+// addUsed makes sure of a host for each machine, and returns the names that differ. If the
+// given racks are stale, as an earlier scenario's are, a machine's own rack takes their place.
+func (c *cluster) addUsed(machines []machine, stale bool) renamer {
 	names, claimed := renamer{}, map[int]bool{}
 	for _, m := range machines {
 		host, exact := c.byID[m.id]
@@ -65,9 +65,8 @@ func (c *cluster) addUsed(machines []machine) renamer {
 			}
 		}
 		claimed[host] = true
-		if m.rack != "" && (c.nodes[host].Parent == "" || c.guessed[host]) {
+		if parent := c.nodes[host].Parent; m.rack != "" && (parent == "" || parent == defaultRack || stale && m.rack != defaultRack) {
 			c.move(host, m.rack)
-			c.guessed[host] = m.guessed
 		}
 	}
 	return names

@@ -82,6 +82,12 @@ func TestDumpReplacesAnUnrelatedScenario(t *testing.T) {
 	equal(t, s.Data[2].At, []string{"10.0.2.1:9866", "10.0.2.2:9866"})
 }
 
+func TestNewerDumpOverAnOlder(t *testing.T) {
+	older, _ := mustRead(t, fixture(t, "fsck.txt"), fixture(t, "topology.txt"))
+	s, _ := mustRead(t, string(scenario.Encode(older)), "/f 9 bytes, 1 block(s):  OK\n0. blk_1073741825_1 len=9 repl=1 [/dc2/r9/10.0.1.1:9866]\n")
+	equal(t, []any{len(s.Tasks), parents(s)["10.0.1.1:9866"], parents(s)["10.0.1.2:9866"]}, []any{1, "/dc2/r9", "/dc1/r1"})
+}
+
 func TestFilesThatCannotCombine(t *testing.T) {
 	_, _, _, degrees := templates()
 	_, _, err := read(nil, fixture(t, "workflow.json"), fixture(t, "workflow.json"))

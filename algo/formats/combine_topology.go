@@ -40,7 +40,7 @@ func (c *combiner) takeTopology() error {
 		c.warn("None of the %s that hold the data is in the topology, so the real placement is not kept.", units.Plural(len(used), "host"))
 		c.uprooted, used = true, nil
 	}
-	if names := cl.addUsed(used); len(names) > 0 {
+	if names := cl.addUsed(used, len(described) == 0); len(names) > 0 {
 		renameNodes(c.s, names)
 	}
 	for _, p := range c.imports {

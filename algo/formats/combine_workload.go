@@ -36,7 +36,7 @@ func (c *combiner) takeWorkload() error {
 	switch {
 	case len(data) == 0 && fits(tasks, s.Data):
 		data = s.Data
-	case len(tasks) == 0 && fits(s.Tasks, data):
+	case len(tasks) == 0 && loads[0].rows != nil && fits(s.Tasks, data) && covers(data, s.Tasks):
 		tasks, jobs, c.homeless = s.Tasks, s.Jobs, false
 	default:
 		c.dropWorkload()
@@ -54,6 +54,14 @@ func fits(tasks []scenario.Task, data []scenario.Object) bool {
 	known := objectNames(data)
 	return slices.ContainsFunc(tasks, func(t scenario.Task) bool {
 		return slices.ContainsFunc(splitNames(t.Inputs, known), func(name string) bool { return known[name] })
+	})
+}
+
+// covers reports whether the data has every input of the tasks.
+func covers(data []scenario.Object, tasks []scenario.Task) bool {
+	known := objectNames(data)
+	return !slices.ContainsFunc(tasks, func(t scenario.Task) bool {
+		return slices.ContainsFunc(t.Inputs, func(name string) bool { return !known[name] })
 	})
 }
 

@@ -83,7 +83,7 @@ func (d *dump) checkSummary() {
 	}
 	for i := range d.used {
 		if m := &d.used[i]; m.rack == "" && d.summary.racks == 1 {
-			m.rack, m.guessed = defaultRack, true
+			m.rack = defaultRack
 		}
 	}
 }

@@ -83,7 +83,8 @@ func TestDumpWarnings(t *testing.T) {
 	_, r = mustRead(t, strings.Replace(dump, "175000000 B", "175000001 B", 1))
 	wantNote(t, r, report.NoteWarning, 30, "The summary says 3 files, 3 blocks and 175,000,001 bytes")
 
-	_, r = mustRead(t, dump[:strings.Index(dump, "10.0.2.2:9866,DS-d,SSD]]\n\n\n")])
+	start, _, _ := strings.Cut(dump, "10.0.2.2:9866,DS-d,SSD]]\n\n\n")
+	_, r = mustRead(t, start)
 	wantNote(t, r, report.NoteWarning, 0, "without its summary")
 	wantNote(t, r, report.NoteWarning, 14, "cut off")
 

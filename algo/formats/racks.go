@@ -21,7 +21,6 @@ const maxHosts = scenario.MaxNodes * 4 / 5
 type machine struct {
 	id, alias string // an address with or without a port, or a name
 	rack      string
-	guessed   bool // the rack's name is ours
 	// twin marks an entry that probably names the same machine as another, in a way that cannot be
 	// paired with it. It answers look-ups and never becomes a host.
 	twin bool

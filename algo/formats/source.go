@@ -19,8 +19,8 @@ const (
 	// MaxPiece is the size of the longest line, JSON value or XML tag.
 	MaxPiece = 16_000_000
 	// MaxRatio is how many times its own size a gzip file may unpack to, once it is past ratioFloor.
-	// Real dumps and traces stay under 100; one byte repeated reaches 1,000.
-	MaxRatio   = 250
+	// Real dumps and traces stay well below it, and any text that only repeats itself goes above.
+	MaxRatio   = 120
 	ratioFloor = 32_000_000
 
 	headSize = 1 << 18 // the text that a format is told from

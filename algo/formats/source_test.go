@@ -88,8 +88,8 @@ func TestLimits(t *testing.T) {
 		return packed(start) + strings.Repeat(packed(strings.Repeat(filler, 1<<20/len(filler))), 4000)
 	}
 	wantRefusals(t, map[string]refusal{
-		"zeros":                {bomb("", "\x00"), 0, "limit of 250 times"},
-		"spaces":               {bomb("", " "), 0, "limit of 250 times"},
+		"zeros":                {bomb("", "\x00"), 0, "limit of 120 times"},
+		"spaces":               {bomb("", " "), 0, "limit of 120 times"},
 		"one endless line":     {bomb("FSCK started by ops\n", "x"), 0, "limit of 16 MB"},
 		"one endless string":   {bomb(`{"workflow": "`, "x"), 0, "limit of 16 MB"},
 		"nested in a trace":    {`{"jobID": "j", "x": ` + strings.Repeat("[", 1e6), 1, "limit of 100 nested"},

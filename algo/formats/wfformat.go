@@ -10,10 +10,13 @@ import (
 
 func wfFormat() importer {
 	return importer{
-		Format:     report.Format{Name: "wfformat", Title: "WfFormat workflow", Source: "WfCommons, schema 1.0 to 1.5"},
-		limit:      2 * gigabyte,
-		recognises: func(h *head) bool { return h.hasKey("workflow", "schemaVersion") },
-		read:       readWfFormat,
+		Format: report.Format{Name: "wfformat", Title: "WfFormat workflow", Source: "WfCommons, schema 1.0 to 1.5"},
+		limit:  2 * gigabyte,
+		recognises: func(h *head) bool {
+			// In a scenario, "workflow" is a slip for "workload".
+			return h.hasKey("schemaVersion") || h.hasKey("workflow") && !h.hasKey("version", "nodes", "topology")
+		},
+		read: readWfFormat,
 	}
 }
 

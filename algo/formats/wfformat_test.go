@@ -83,13 +83,14 @@ func TestWorkflowThatWasNeverRun(t *testing.T) {
 func TestWorkflowRefusals(t *testing.T) {
 	whole := fixture(t, "workflow.json")
 	wantRefusals(t, map[string]refusal{
-		"cut short":       {whole[:300], 5, "ends too soon"},
-		"a comma missing": {strings.Replace(whole, `"t3", "parents"`, `"t3" "parents"`, 1), 6, "not valid JSON"},
-		"a wrong type":    {strings.Replace(whole, "7.5", `"soon"`, 1), 17, "/workflow/execution/tasks/1/runtimeInSeconds"},
-		"a negative size": {strings.Replace(whole, "60000000", "-6", 1), 11, "negative"},
-		"a cycle":         {strings.Replace(whole, `"parents": []`, `"parents": ["t5"]`, 1), 4, "cycle"},
-		"an id twice":     {strings.Replace(whole, `"id": "t3", "parents"`, `"id": "t2", "parents"`, 1), 6, "already on line 5"},
-		"two workflows":   {whole + whole, 21, "second JSON value"},
-		"no tasks":        {`{"schemaVersion": "1.5", "workflow": {}}`, 1, "no tasks"},
+		"cut short":         {whole[:300], 5, "ends too soon"},
+		"a comma missing":   {strings.Replace(whole, `"t3", "parents"`, `"t3" "parents"`, 1), 6, "not valid JSON"},
+		"a wrong type":      {strings.Replace(whole, "7.5", `"soon"`, 1), 17, "/workflow/execution/tasks/1/runtimeInSeconds"},
+		"a negative size":   {strings.Replace(whole, "60000000", "-6", 1), 11, "negative"},
+		"a cycle":           {strings.Replace(whole, `"parents": []`, `"parents": ["t5"]`, 1), 4, "cycle"},
+		"an id twice":       {strings.Replace(whole, `"id": "t3", "parents"`, `"id": "t2", "parents"`, 1), 6, "already on line 5"},
+		"two workflows":     {whole + whole, 21, "second JSON value"},
+		"a scenario's slip": {`{"version": 1, "workflow": {}}`, 1, `"workload"`},
+		"no tasks":          {`{"schemaVersion": "1.5", "workflow": {}}`, 1, "no tasks"},
 	})
 }

@@ -56,7 +56,8 @@ func replicate(t *model.Topology, before []model.Object, seed uint64, factor int
 			}
 			work.At = append(work.At, host)
 		}
-		o.At = append(slab[i*factor:i*factor:(i+1)*factor], work.At...)
+		o.At = slab[i*factor:][:len(work.At):len(work.At)]
+		copy(o.At, work.At)
 	}
 	return objects, kept, nil
 }

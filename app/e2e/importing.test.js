@@ -64,6 +64,37 @@ test("a workflow opens as a copy, takes another stage and a platform, and surviv
   await showsMakespanOf(page, join(folder, "workflow.json"), join(folder, "platform.xml"), "--import", "stage=3");
 });
 
+test("a script that is added to an import does not run unasked", async ({ page, visit }) => {
+  await visit();
+  await drop(page, fixture("workflow.json"));
+  await button(card(page), "Report and settings").click();
+  await drop(page, { name: "theirs.json", text: JSON.stringify({ version: 1, name: "Theirs", scheduler: "script", script: "fail()" }) });
+  await named(page, "Theirs");
+  await page.locator('main[data-run="held"]').waitFor();
+});
+
+test("a long import can be cancelled, and a large one outlasts a reload", async ({ page, visit }) => {
+  const dropDump = (blocks) =>
+    page.evaluate((length) => {
+      const block = (_, i) => `/f${i} 9 bytes, 1 block(s):  OK\n0. blk_${i}_1 len=9 repl=2 [/a/h${i % 7}:1, /${i % 10 ? "b/x" : "a/y"}:1]\n`;
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([Array.from({ length }, block).join("")], "fsck.txt"));
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+    }, blocks);
+  await visit({ tab: "risk" });
+  await dropDump(600_000);
+  await card(page).getByText("Reading fsck.txt").waitFor();
+  await button(card(page), "Cancel").click();
+  await card(page).waitFor({ state: "detached" });
+
+  await dropDump(5000);
+  const answer = page.getByText("The worst rack to lose is /a. That leaves 500 of 5,000 objects");
+  await answer.waitFor();
+  await eventually(async () => assert.deepEqual(await savedNames(page), ["HDFS cluster"]));
+  await page.reload();
+  await answer.waitFor();
+});
+
 test("tables are downloaded as templates, pasted, combined and anonymised", { viewport: PHONE, colorScheme: "dark" }, async ({ page, visit }) => {
   await visit();
   await button(page, "Import").click();

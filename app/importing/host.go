@@ -34,7 +34,7 @@ const (
 	reportDialog
 )
 
-// Host listens for files, reads them in a worker, and shows the dialogs. The page mounts one.
+// Host listens for files, reads them in a worker, and shows what came of it. The page mounts one.
 type Host struct {
 	app.Compo
 	State *state.State
@@ -126,13 +126,14 @@ func (h *Host) start(request protocol.ImportRequest) {
 }
 
 // amend makes the last import again with a change. The result takes the place of the last one,
-// unless that has been edited since.
+// unless that has been edited since, or a file brings a script, which only opening holds back.
 func (h *Host) amend(change func(*protocol.ImportRequest)) {
 	last := h.last
 	request := last.request
 	change(&request)
 	h.ask(request, func(imported protocol.Imported) {
-		if h.last == last && h.State.Document().Equal(last.Document) {
+		unedited := h.last == last && h.State.Document().Equal(last.Document)
+		if unedited && imported.Document.Scenario.Script == last.Document.Scenario.Script {
 			h.State.Replace("Import again", imported.Document)
 		} else {
 			h.open(imported.Document)

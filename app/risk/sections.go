@@ -71,7 +71,7 @@ func (p *Panel) loss() app.UI {
 func (p *Panel) lossDetail() app.UI {
 	r := p.answer
 	var figures []app.UI
-	for _, figure := range r.Loss.Figures() {
+	for _, figure := range r.Figures() {
 		figures = append(figures, app.Div().Body(app.Dt().Text(figure[0]), app.Dd().Text(figure[1])))
 	}
 	tabs := []ui.Option{{Value: "directories", Label: "Directories"}, {Value: "files", Label: "Files"}, {Value: "objects", Label: "Objects"}}

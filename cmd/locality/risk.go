@@ -108,7 +108,7 @@ func showRisk(p *page, r *report.Risk) {
 	if len(r.Lose) == 0 {
 		showTable(p, r.RankingTable())
 	} else {
-		p.table(nil, r.Loss.Figures())
+		p.table(nil, r.Figures())
 		showTable(p, r.DirectoryTable())
 		showTable(p, r.FileTable())
 	}
