@@ -2,7 +2,8 @@
 # Finds or installs what the tests need, and puts it on PATH. build.sh reads this from the project's root.
 
 readonly golangci_version=2.12.2 actionlint_version=1.7.12
-export PATH="$PWD/.tools/bin:$PWD/.tools/conda/bin:$PWD/node_modules/.bin:$PATH"
+readonly linters="$PWD/.tools/linters-$golangci_version-$actionlint_version"
+export PATH="$linters/bin:$PWD/node_modules/.bin:$PATH"
 
 has() { command -v "$1" >/dev/null; }
 
@@ -24,18 +25,16 @@ system_packages() {
 }
 
 # conda-forge has them ready built; building them takes two minutes.
-linters() {
-  [[ "$(golangci-lint version --short 2>/dev/null)" == "$golangci_version" ]] && has actionlint && return 0
+install_linters() {
   if has micromamba; then
-    micromamba create --quiet --yes --prefix "$PWD/.tools/conda" --channel conda-forge \
+    micromamba create --quiet --yes --prefix "$linters" --channel conda-forge \
       "golangci-lint=$golangci_version" "actionlint=$actionlint_version"
   else
-    GOBIN="$PWD/.tools/bin" go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$golangci_version"
-    GOBIN="$PWD/.tools/bin" go install "github.com/rhysd/actionlint/cmd/actionlint@v$actionlint_version"
+    GOBIN="$linters/bin" go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$golangci_version"
+    GOBIN="$linters/bin" go install "github.com/rhysd/actionlint/cmd/actionlint@v$actionlint_version"
   fi
-  hash -r
 }
 
 system_packages
-linters
+[ -x "$linters/bin/actionlint" ] || install_linters
 [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund --loglevel=error

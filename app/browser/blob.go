@@ -1,6 +1,8 @@
 package browser
 
 import (
+	"bytes"
+
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"localitylab/wasm/protocol"
@@ -30,8 +32,8 @@ func BlobToJS(blob protocol.Blob) app.Value {
 	if value, ok := blob.Handle.(app.Value); ok {
 		return value
 	}
-	content, _ := blob.Handle.([]byte)
-	return app.Window().Get("Blob").New([]any{BytesToJS(content)})
+	pieces, _ := blob.Handle.([][]byte)
+	return app.Window().Get("Blob").New([]any{BytesToJS(bytes.Join(pieces, nil))})
 }
 
 // ReadBlob copies a small Blob into Go's memory. It blocks.

@@ -99,3 +99,34 @@ test("a worker that dies fails the question that killed it, and another answers 
   assert.match(long, /ran out of memory/);
   assert.ok(short.complete);
 });
+
+test("work that heeds no cancel loses its worker, and questions cancelled behind it are never sent", async ({ page, site }) => {
+  await openModule({ page, site });
+  await page.evaluate(() => window.lab.schedulers());
+  await page.workers()[0].evaluate(() => {
+    const channel = new BroadcastChannel("stuck");
+    self.localityHost.read = () => {
+      channel.postMessage(null);
+      for (const end = Date.now() + 60_000; Date.now() < end; );
+    };
+  });
+  const seen = await page.evaluate(async (quick) => {
+    const { run } = window.lab;
+    const stuck = new Promise((resolve) => (new BroadcastChannel("stuck").onmessage = resolve));
+    const [hung, dropped] = [new AbortController(), new AbortController()];
+    const endings = [run(new Blob(["x"]), { signal: hung.signal }).catch((error) => error.name)];
+    await stuck;
+    await new Promise((resolve) => setTimeout(resolve, 100));
+    let sent = 0;
+    const { postMessage } = Worker.prototype;
+    Worker.prototype.postMessage = function (message) {
+      if (message.op) sent++;
+      postMessage.call(this, message);
+    };
+    endings.push(run(quick, { signal: dropped.signal }).catch((error) => error.name));
+    dropped.abort();
+    hung.abort();
+    return { endings: await Promise.all(endings), complete: (await run(quick)).complete, sent };
+  }, example("by-hand"));
+  assert.deepEqual(seen, { endings: ["AbortError", "AbortError"], complete: true, sent: 1 });
+});

@@ -1,8 +1,11 @@
 package shell
 
 import (
+	"errors"
+
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
+	"localitylab/algo/scenario"
 	"localitylab/app/state"
 	"localitylab/app/ui"
 )
@@ -29,9 +32,12 @@ func runBanner(s *state.State) app.UI {
 		return ui.Notice("info", "This scenario is large, so it runs only when you ask.", start("Run"))
 	case state.Cancelled:
 		return ui.Notice("info", "The run was cancelled.", start("Run again"))
-	default:
-		return app.Text("")
+	case state.Failed:
+		if _, inScenario := errors.AsType[*scenario.Error](s.Run().Err); !inScenario {
+			return ui.Notice("warning", "The run failed. It may succeed in a new worker.", start("Run again")).Class("warning")
+		}
 	}
+	return app.Text("")
 }
 
 func runProgress(s *state.State) app.UI {

@@ -9,5 +9,6 @@ declare const RELEASE: { version: string; files: Record<string, string> };
 /** From Go's wasm_exec.js. */
 declare class Go {
   importObject: WebAssembly.Imports;
+  exit: (code: number) => void;
   run(instance: WebAssembly.Instance): Promise<void>;
 }

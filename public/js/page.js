@@ -49,7 +49,10 @@ const page = {
 
 addEventListener("beforeunload", (event) => page.unsaved && event.preventDefault());
 
-const embedded = new URLSearchParams(location.hash.slice(1)).get("embed") === "1";
+const asksForEmbed = () => new URLSearchParams(location.hash.slice(1)).get("embed") === "1";
+const embedded = asksForEmbed();
+// An embed reads its address once, and neither form turns into the other.
+addEventListener("hashchange", () => (embedded || asksForEmbed()) && location.reload());
 
 async function boot() {
   if (location.protocol === "file:" && !isSingleFile) {

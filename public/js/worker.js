@@ -4,8 +4,6 @@
 
 /** @type {Map<number, Question>} */
 const open = new Map();
-/** The question that Go is working on, which is to blame if Go dies. */
-let current = 0;
 /** @type {(answer: (question: Question) => void) => void} */
 let ready = () => {};
 /** @type {Promise<(question: Question) => void>} */
@@ -16,6 +14,17 @@ const turns = new MessageChannel();
 /** @type {(() => void)[]} */
 const paused = [];
 turns.port1.onmessage = () => paused.shift()?.();
+
+/**
+ * Tells the page which question holds the worker, which is the one to blame if it dies or hangs.
+ * @param {number} id
+ * @param {() => void} work  Returns when Go has nothing left to do.
+ */
+function workOn(id, work) {
+  postMessage({ busy: id });
+  work();
+  postMessage({ busy: 0 });
+}
 
 Object.assign(globalThis, {
   localityHost: {
@@ -31,10 +40,7 @@ Object.assign(globalThis, {
     /** @type {(question: Question, stage: string, done: number, total: number, resume: () => void) => void} */
     pause({ id }, stage, done, total, resume) {
       postMessage({ id, step: { stage, done, total } });
-      paused.push(() => {
-        current = id;
-        resume();
-      });
+      paused.push(() => workOn(id, resume));
       turns.port2.postMessage(null);
     },
 
@@ -49,15 +55,16 @@ Object.assign(globalThis, {
   },
 });
 
+const died = () => postMessage({ died: true });
+addEventListener("error", died);
+addEventListener("unhandledrejection", died);
+
 /** @param {WebAssembly.Module} module */
 async function start(module) {
   const go = new Go();
+  go.exit = died; // at once, while the page still knows what the worker was busy with
   await go.run(await WebAssembly.instantiate(module, go.importObject));
 }
-
-const died = () => postMessage({ id: current, died: true });
-addEventListener("error", died);
-addEventListener("unhandledrejection", died);
 
 addEventListener("message", async ({ data }) => {
   if (data.module) {
@@ -68,7 +75,6 @@ addEventListener("message", async ({ data }) => {
   } else {
     open.set(data.id, data);
     const answer = await answerer;
-    current = data.id;
-    answer(data);
+    workOn(data.id, () => answer(data));
   }
 });

@@ -10,11 +10,14 @@
  * @property {(answer: Message) => void} resolve
  * @property {(error: unknown) => void} reject
  * @property {Watch} watch
- * @property {number} [deadline]  The timer that replaces the worker if it does not heed a cancellation.
+ * @property {boolean} [sent]
+ * @property {number} [watchdog]  The timer that replaces the worker if it does not heed a cancellation.
  */
 
 /** Milliseconds for cancelled work to stop by itself, which keeps the worker's caches. */
 const GRACE = 1000;
+/** Milliseconds on one question after which the worker is unlikely to read a new one soon. */
+const ABSORBED = 25;
 
 /**
  * Fetches the core once for any number of workers. They start from a Blob, as a sandboxed frame, a page
@@ -42,6 +45,8 @@ export class Core {
   /** @type {Map<number, Pending>} */
   #pending = new Map();
   #lastId = 0;
+  /** The question that the worker is working on without a pause, or 0. */
+  #busy = { id: 0, since: 0 };
 
   /** @param {() => Promise<Program>} program */
   constructor(program) {
@@ -63,7 +68,7 @@ export class Core {
       watch.signal?.addEventListener("abort", cancel);
       const question = { id, op, ...request };
       this.#pending.set(id, { question, resolve, reject, watch });
-      this.#post(question);
+      this.#send();
     });
     return answer.finally(() => watch.signal?.removeEventListener("abort", cancel));
   }
@@ -96,13 +101,25 @@ export class Core {
       .catch((error) => this.close(error));
   }
 
-  /** @param {Message & {id: number, ok?: boolean, step?: Step, died?: boolean}} data */
-  #receive({ id, ok, step, died, json, parts }) {
-    if (step) {
+  /** Sends the questions that wait, unless the worker is deep in another: here they can still be dropped. */
+  #send() {
+    if (this.#busy.id && performance.now() - this.#busy.since > ABSORBED) return;
+    for (const pending of this.#pending.values()) {
+      if (!pending.sent) this.#post(pending.question);
+      pending.sent = true;
+    }
+  }
+
+  /** @param {Message & {id: number, ok?: boolean, step?: Step, busy?: number, died?: boolean}} data */
+  #receive({ id, ok, step, busy, died, json, parts }) {
+    if (busy !== undefined) {
+      this.#busy = { id: busy, since: performance.now() };
+      this.#send();
+    } else if (step) {
       const watch = this.#pending.get(id)?.watch;
       if (!watch?.signal?.aborted) watch?.onProgress?.(step);
     } else if (died) {
-      this.#replace(id);
+      this.#replace();
     } else if (ok) {
       this.#take(id)?.resolve({ json, parts });
     } else {
@@ -114,30 +131,36 @@ export class Core {
   /** @param {number} id */
   #cancel(id) {
     const pending = this.#pending.get(id);
-    if (!pending) return;
-    pending.reject(pending.watch.signal?.reason);
-    pending.deadline = setTimeout(() => this.#replace(id), GRACE);
+    pending?.reject(pending.watch.signal?.reason);
+    if (!pending?.sent) {
+      this.#take(id);
+      return;
+    }
     this.#post({ cancel: id });
+    // A question that only waits for another, or for the worker to start, costs nothing.
+    const holdsWorker = () => this.#busy.id === id && performance.now() - this.#busy.since > GRACE;
+    pending.watchdog = setInterval(() => holdsWorker() && this.#replace(), GRACE / 10);
   }
 
-  /** Fails the question that ended the worker, and asks the others again of a new one. @param {number} id */
-  #replace(id) {
+  /** Fails the question that holds the worker, and asks the others again of a new one. */
+  #replace() {
     const error = new Error("the work ran out of memory, or otherwise ended its worker; nothing was lost");
-    const culprit = this.#take(id);
+    const culprit = this.#take(this.#busy.id);
     if (!culprit) return this.close(error);
     culprit.reject(error);
     this.#terminate();
-    for (const { question, watch } of this.#pending.values()) {
-      if (watch.signal?.aborted) this.#take(question.id);
-      else this.#post(question);
+    for (const [id, pending] of this.#pending) {
+      pending.sent = false;
+      if (pending.watch.signal?.aborted) this.#take(id);
     }
+    this.#send();
   }
 
   /** @param {number} id */
   #take(id) {
     const pending = this.#pending.get(id);
     this.#pending.delete(id);
-    clearTimeout(pending?.deadline);
+    clearInterval(pending?.watchdog);
     return pending;
   }
 
@@ -150,5 +173,6 @@ export class Core {
       () => {},
     );
     this.#worker = undefined;
+    this.#busy = { id: 0, since: 0 };
   }
 }

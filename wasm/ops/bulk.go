@@ -72,8 +72,7 @@ func (c *Call) writeBulk(s *scenario.Scenario) (*protocol.Bulk, error) {
 		}
 		texts[i] = append(scenario.Encode(&pieces[i]), pieceEnd)
 	}
-	text := slices.Concat(texts...)
-	return &protocol.Bulk{ID: protocol.Hash(text), Blob: protocol.NewBlob(text), Counts: protocol.Counts{
+	return &protocol.Bulk{ID: protocol.Hash(texts...), Blob: protocol.NewBlob(texts...), Counts: protocol.Counts{
 		Nodes: len(s.Nodes), Objects: len(s.Data), Tasks: len(s.Tasks), Jobs: len(s.Jobs), Degrees: len(degreesOf(s)),
 	}}, nil
 }

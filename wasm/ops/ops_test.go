@@ -136,7 +136,7 @@ func TestEveryCutOfALinkIsNoticed(t *testing.T) {
 	if whole, err := exchange(c, protocol.UnpackLink, protocol.NewBlob(packed)); err != nil || !whole.Equal(d) {
 		t.Fatalf("the whole link: %v", err)
 	}
-	for length := range len(packed) {
+	for length := range packed {
 		if _, err := exchange(c, protocol.UnpackLink, protocol.NewBlob(packed[:length])); err == nil || !strings.Contains(err.Error(), "cut off") {
 			t.Fatalf("cut to %d of %d: %v", length, len(packed), err)
 		}

@@ -11,7 +11,7 @@ type Bytes []byte
 
 // Blob is content that the browser holds outside Go's memory. Passing one costs nothing, whatever its size.
 type Blob struct {
-	// Handle is the browser's Blob in the page, an io.ReaderAt in a worker, or the []byte given to NewBlob.
+	// Handle is the browser's Blob in the page, an io.ReaderAt in a worker, or the [][]byte given to NewBlob.
 	Handle any
 	Size   int64
 }
@@ -23,8 +23,12 @@ type File struct {
 }
 
 // NewBlob holds content that goes to the browser when it is sent.
-func NewBlob(content []byte) Blob {
-	return Blob{Handle: content, Size: int64(len(content))}
+func NewBlob(pieces ...[]byte) Blob {
+	b := Blob{Handle: pieces}
+	for _, piece := range pieces {
+		b.Size += int64(len(piece))
+	}
+	return b
 }
 
 // sliceSize is large because each read of a browser's Blob is a round trip to another process.
@@ -40,6 +44,9 @@ func (b Blob) ReaderAt() io.ReaderAt {
 	if source, ok := b.Handle.(io.ReaderAt); ok {
 		return source
 	}
-	content, _ := b.Handle.([]byte)
-	return bytes.NewReader(content)
+	pieces, _ := b.Handle.([][]byte)
+	if len(pieces) == 1 {
+		return bytes.NewReader(pieces[0])
+	}
+	return bytes.NewReader(bytes.Join(pieces, nil))
 }

@@ -2,7 +2,7 @@ package protocol
 
 import (
 	"fmt"
-	"hash/fnv"
+	"hash/crc64"
 	"maps"
 
 	"localitylab/algo/param"
@@ -115,11 +115,15 @@ func DecodeScenario(text []byte) (*scenario.Scenario, error) {
 	return s, s.UnmarshalJSON(text)
 }
 
-// Hash is a short name for some content.
-func Hash(content []byte) string {
-	hash := fnv.New128a()
-	hash.Write(content)
-	return fmt.Sprintf("%x", hash.Sum(nil))
+// Hash is a short name for some content. A CRC takes eight bytes a step, which tells on hundreds of megabytes.
+func Hash(pieces ...[]byte) string {
+	var sum uint64
+	length := 0
+	for _, piece := range pieces {
+		sum = crc64.Update(sum, crc64.MakeTable(crc64.ECMA), piece)
+		length += len(piece)
+	}
+	return fmt.Sprintf("%016x-%x", sum, length)
 }
 
 // labels are the parts of a scenario that preparing it does not depend on.

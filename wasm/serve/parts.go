@@ -45,8 +45,12 @@ func blobToJS(b protocol.Blob) js.Value {
 	if held, ok := b.Handle.(blob); ok {
 		return held.value
 	}
-	content, _ := b.Handle.([]byte)
-	return blobClass.New([]any{bytesToJS(content)})
+	pieces, _ := b.Handle.([][]byte)
+	arrays := make([]any, len(pieces))
+	for i, piece := range pieces {
+		arrays[i] = bytesToJS(piece)
+	}
+	return blobClass.New(arrays)
 }
 
 func bytesToGo(array js.Value) []byte {
