@@ -28,6 +28,7 @@ type Map struct {
 	cells    []cell // by node, with the core last
 	index    map[string]model.NodeID
 	card     card
+	squat    bool // hosts stand in more and shorter columns, to suit a low window
 }
 
 type cell struct {
@@ -73,14 +74,29 @@ func Arrange(nodes []scenario.Node, o Options) (*Map, error) {
 			parent.groups = append(parent.groups, id)
 		}
 	}
-	for _, level := range [][]model.NodeID{topology.Racks, topology.Sites} {
+	if usual := m.measureAll(false, o); usual < comfortable && m.measureAll(true, o) < usual*clearGain {
+		m.measureAll(false, o)
+	}
+	m.place(model.None)
+	return m, nil
+}
+
+// A picture departs from its plainest form only if it is too small, and only for a clear gain in size.
+const (
+	comfortable = 0.6 // zoom
+	clearGain   = 1.12
+)
+
+// measureAll sizes every group, and returns the zoom at which all would fit.
+func (m *Map) measureAll(squat bool, o Options) float64 {
+	m.squat = squat
+	for _, level := range [][]model.NodeID{m.topology.Racks, m.topology.Sites} {
 		for _, id := range level {
 			m.measure(id, squarish(len(m.cells[id].groups)))
 		}
 	}
 	m.measure(model.None, m.bestAcross(o))
-	m.place(model.None)
-	return m, nil
+	return fitZoom(m.Bounds().W, m.Bounds().H, o.Width, o.Height)
 }
 
 // Bounds returns the box around everything.
@@ -102,10 +118,8 @@ func squarish(n int) int {
 	return int(math.Ceil(math.Sqrt(1.5 * float64(n))))
 }
 
-// bestAcross chooses how many things stand in a row under the core. It wraps only for a clear gain
-// in size, because one row is the easiest to read.
+// bestAcross chooses how many things stand in a row under the core. One row is the easiest to read.
 func (m *Map) bestAcross(o Options) int {
-	const clearGain = 1.12
 	core := m.cell(model.None)
 	best, bestZoom := 1, 0.0
 	for across := len(core.groups) + 1; across > 0; across -= 1 + across/16 {
@@ -118,12 +132,15 @@ func (m *Map) bestAcross(o Options) int {
 }
 
 // columnHeight is how many of n hosts stand in a column.
-func columnHeight(n int) int {
-	const oneColumn = 5
+func (m *Map) columnHeight(n int) int {
+	oneColumn, rowsPerColumn := 5, 4.0
+	if m.squat {
+		oneColumn, rowsPerColumn = 2, 1.5
+	}
 	if n <= oneColumn {
 		return max(n, 1)
 	}
-	columns := int(math.Ceil(math.Sqrt(float64(n) / 4)))
+	columns := int(math.Ceil(math.Sqrt(float64(n) / rowsPerColumn)))
 	return (n + columns - 1) / columns
 }
 
@@ -155,7 +172,7 @@ func (m *Map) rows(c *cell) [][]*plot.Box {
 func (m *Map) measure(id model.NodeID, across int) {
 	c := m.cell(id)
 	c.across = across
-	tall := columnHeight(len(c.hosts))
+	tall := m.columnHeight(len(c.hosts))
 	c.stack.W = float64((len(c.hosts)+tall-1)/tall)*(m.card.width+hostStub+padding) - padding
 	c.stack.H = float64(tall)*(m.card.height+hostGap) - hostGap
 
@@ -208,7 +225,7 @@ func (m *Map) place(id model.NodeID) {
 }
 
 func (m *Map) placeHosts(c *cell, switchY float64) {
-	tall := columnHeight(len(c.hosts))
+	tall := m.columnHeight(len(c.hosts))
 	for i, id := range c.hosts {
 		trunk := c.stack.X + float64(i/tall)*(m.card.width+hostStub+padding) + 2
 		h := &m.cells[id]
@@ -219,37 +236,4 @@ func (m *Map) placeHosts(c *cell, switchY float64) {
 			c.trunks = append(c.trunks, h.wire[1:])
 		}
 	}
-}
-
-// route returns the wires that data follows from one node to another.
-func (m *Map) route(from, to model.NodeID) []plot.Point {
-	meet := model.NodeID(model.None)
-	if from != model.None && to != model.None {
-		meet = m.topology.Ancestor(from, to)
-	}
-	up, down := m.climb(from, meet), m.climb(to, meet)
-	// Two hosts of one column share a trunk, and need not go up to the switch and back.
-	for len(up) > 1 && len(down) > 1 && up[len(up)-1] == down[len(down)-1] {
-		up, down = up[:len(up)-1], down[:len(down)-1]
-	}
-	for i := len(down) - 1; i >= 0; i-- {
-		up = append(up, down[i])
-	}
-	return up
-}
-
-func (m *Map) climb(from, top model.NodeID) []plot.Point {
-	var points []plot.Point
-	if from == model.None || m.topology.Nodes[from].Kind != model.Host {
-		b := m.cell(from).box // a site's data starts in its repository, under its switch
-		points = []plot.Point{{X: Centre(b).X, Y: b.Y + m.top(from) - headHeight/2}, {X: Centre(b).X, Y: b.Y + busDepth}}
-	}
-	for at := from; at != top; at = m.topology.Nodes[at].Parent {
-		wire := m.cells[at].wire
-		if at != from {
-			points = append(points, plot.Point{X: wire[0].X, Y: wire[0].Y + busDepth})
-		}
-		points = append(points, wire...)
-	}
-	return points
 }

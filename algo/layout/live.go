@@ -116,8 +116,9 @@ func (m *Map) Sight(c Camera) Sight {
 // detail depends on the zoom and not on the position, so that panning folds nothing.
 func (m *Map) detail(c Camera) Detail {
 	const (
-		mostCards = 420
-		smallest  = 5 // pixels of height
+		mostCards        = 420
+		fewNodes, squint = 40, 0.36 // a small scenario keeps its names down to this zoom
+		smallest         = 5        // pixels of height
 	)
 	room := c.Width * c.Height / (c.Zoom * c.Zoom)
 	fits := func(count int, b plot.Box) bool {
@@ -125,7 +126,7 @@ func (m *Map) detail(c Camera) Detail {
 	}
 	racks := m.topology.Racks
 	switch {
-	case c.Legible():
+	case c.Legible(), len(m.topology.Nodes) <= fewNodes && c.Zoom >= squint:
 		return Everything
 	case fits(len(m.topology.Hosts), plot.Box{W: m.card.width, H: m.card.height}):
 		return Hosts

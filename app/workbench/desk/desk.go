@@ -8,6 +8,7 @@ import (
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
+	"localitylab/algo/model"
 	"localitylab/algo/param"
 	"localitylab/algo/report"
 	"localitylab/algo/scenario"
@@ -140,8 +141,14 @@ func (d *Desk) Nodes() []scenario.Node {
 	return d.nodes.answer
 }
 
-// NodesError says why there is no list of nodes, if a fault is the reason.
-func (d *Desk) NodesError() error { return d.nodes.err }
+// NodesError says why the nodes cannot be drawn, if a fault is the reason.
+func (d *Desk) NodesError() error {
+	if d.nodes.err != nil || d.outline.err == nil {
+		return d.nodes.err
+	}
+	_, err := model.BuildTopology(d.Nodes())
+	return err
+}
 
 // Node returns the node with a name.
 func (d *Desk) Node(name string) (scenario.Node, bool) {

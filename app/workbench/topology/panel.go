@@ -125,7 +125,7 @@ func (p *Panel) overlay() app.UI {
 	var message app.UI
 	switch {
 	case d.NodesError() != nil:
-		message = ui.Empty("warning", "The topology cannot be drawn", ui.Sentence(d.NodesError().Error()))
+		message = ui.Empty("warning", "The topology cannot be drawn", d.NodesError().Error())
 	case d.Blank():
 		message = ui.Empty("rack", "An empty canvas",
 			"Add a rack, then hosts to go in it. The scenario runs as soon as it has a host, and again at every change.")
@@ -158,6 +158,8 @@ func (p *Panel) idle() app.UI {
 	switch {
 	case p.striking:
 		hint, objects = "Click a node to fail it at the clock's time. Click it again to bring it back.", nil
+	case p.State.Document().Bulk != nil:
+		hint, objects = "This scenario is too large to edit here, but its nodes can be failed.", nil
 	case !d.Editable() || d.Blank():
 		hint, objects = "", nil
 	case !d.HasTopology():
