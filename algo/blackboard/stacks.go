@@ -188,7 +188,9 @@ func (piece Piece) draw(p *plot.Picture, box plot.Box, where string) {
 	}
 }
 
-func (piece Piece) label() string { return fmt.Sprintf("%s: %d", report.BlockName(piece.Block), piece.Jobs) }
+func (piece Piece) label() string {
+	return fmt.Sprintf("%s: %d", report.BlockName(piece.Block), piece.Jobs)
+}
 
 // Table lists the servers that are drawn.
 func (s Stacks) Table() plot.Table {

@@ -11,8 +11,8 @@ import (
 func bestSolver() solver {
 	return solver{
 		Solver: report.Solver{
-			Name:  "best",
-			Title: "Best",
+			Name:    "best",
+			Title:   "Best",
 			Summary: "Spends the spare slots on splits, by parting the groups into sets that selection spreads evenly.",
 			Source:  "Locality Lab",
 			Covers:  "nph and opt",

@@ -1,6 +1,7 @@
 package joint
 
 import (
+	"encoding/csv"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,29 +12,26 @@ import (
 	"localitylab/algo/units"
 )
 
-// ParseDegrees reads degrees as people type or paste them: whole numbers with commas, semicolons, spaces or
-// line ends between them, or a table with one block to a row. A table's degrees are its only column of
-// numbers, or the one headed "degree" or "jobs". Titles above the numbers are passed over.
+// ParseDegrees reads degrees as people type or paste them: a table with a column headed "degree" or "jobs",
+// or rows of a name and a number, or just numbers with commas, semicolons, spaces or line ends between them.
 func ParseDegrees(text string) ([]int64, error) {
-	var degrees []int64
-	var header []string
-	number := 0
-	for line := range strings.Lines(strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")) {
-		number++
-		fields := splitFields(line)
-		switch {
-		case len(fields) == 0 || strings.HasPrefix(fields[0], "#"):
-			continue
-		case len(degrees) == 0 && isHeading(fields):
-			header = fields
-			continue
+	var rows []row
+	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "").Replace(text), "\n") {
+		if strings.Trim(line, " \t,;[]") != "" && !strings.HasPrefix(line, "# ") && !strings.HasPrefix(line, "```") {
+			rows = append(rows, row{i + 1, line})
 		}
-		found, err := lineDegrees(line, fields, header)
+	}
+	read, rows := chooseReader(rows)
+	var degrees []int64
+	for _, r := range rows {
+		typed, err := read(r.text)
+		if err == nil {
+			degrees, err = appendDegrees(degrees, typed)
+		}
 		if err != nil {
-			err.Line = number
+			err.Line = r.line
 			return nil, err
 		}
-		degrees = append(degrees, found...)
 		if err := scenario.AtMost("", "blocks", len(degrees), scenario.MaxObjects); err != nil {
 			return nil, err
 		}
@@ -44,56 +42,122 @@ func ParseDegrees(text string) ([]int64, error) {
 	return degrees, nil
 }
 
-// splitFields splits at tabs if there are any, as a spreadsheet's cells may hold spaces and commas.
-func splitFields(line string) []string {
-	const wrapping = "[]\"'\ufeff"
-	isSeparator := func(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) }
-	if strings.Contains(strings.TrimSpace(line), "\t") {
-		isSeparator = func(r rune) bool { return r == '\t' }
-	}
-	var fields []string
-	for field := range strings.FieldsFuncSeq(line, isSeparator) {
-		if field = strings.Trim(strings.TrimSpace(field), wrapping); field != "" {
-			fields = append(fields, field)
-		}
-	}
-	return fields
+type row struct {
+	line int
+	text string
 }
 
-func isWord(field string) bool { return unicode.IsLetter([]rune(field)[0]) || field[0] == '/' }
+// rowReader returns the fields of a row that are degrees.
+type rowReader func(text string) ([]string, *fault.Error)
 
-// isHeading tells a title or a row of column names from a named block, which is one word and then numbers.
-func isHeading(fields []string) bool {
-	return isWord(fields[0]) && (len(fields) == 1 || slices.ContainsFunc(fields[1:], isWord))
+func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
+
+// chooseReader returns how to read the rows, and those that are left after any titles and header.
+func chooseReader(rows []row) (rowReader, []row) {
+	const mostTitles = 20
+	for i := range min(mostTitles, len(rows)-1) {
+		header, separator := rows[i].text, separatorOf(rows[i].text)
+		names := cells(header, separator)
+		column := slices.IndexFunc(names, func(name string) bool { return fault.Match(name, []string{"degree", "degrees", "jobs"}) >= 0 })
+		// With only spaces between its words, a line may as well be a title, such as "Jobs by block".
+		if column >= 0 && len(names) > 1 && (separator != ' ' || hasDigit(rows[i+1].text) && len(fields(rows[i+1].text)) == len(names)) {
+			return tableReader(separator, column, len(names)), rows[i+1:]
+		}
+	}
+	var header []string
+	for len(rows) > 0 && !hasDigit(rows[0].text) {
+		header, rows = fields(rows[0].text), rows[1:]
+	}
+	return listReader(len(header)), rows
+}
+
+func separatorOf(header string) rune {
+	if i := strings.IndexAny(header, "\t;,"); i >= 0 {
+		return rune(header[i])
+	}
+	return ' '
+}
+
+func cells(text string, separator rune) []string {
+	switch {
+	case separator == ' ':
+		return strings.Fields(text)
+	case !strings.Contains(text, `"`):
+		return strings.Split(text, string(separator))
+	}
+	r := csv.NewReader(strings.NewReader(text))
+	r.Comma, r.LazyQuotes = separator, true
+	record, _ := r.Read() // with lazy quotes, one line cannot be malformed
+	return record
+}
+
+func totalRow() *fault.Error {
+	return &fault.Error{Problem: "this row is a total, not a block", Mend: "remove it"}
+}
+
+func isTotal(name string) bool { return fault.Match(name, []string{"total", "sum"}) >= 0 }
+
+func tableReader(separator rune, column, columns int) rowReader {
+	return func(text string) ([]string, *fault.Error) {
+		switch all := cells(text, separator); {
+		case len(all) <= column || len(all) > columns && strings.Join(all[columns:], "") != "":
+			return nil, &fault.Error{Problem: "this row has " + units.Plural(len(all), "cell") + ", unlike the header", Mend: "give each block one degree"}
+		case slices.ContainsFunc(all, isTotal):
+			return nil, totalRow()
+		default:
+			return all[column : column+1], nil
+		}
+	}
+}
+
+// fields splits at tabs if there are any, as a spreadsheet's cells may hold spaces and commas.
+func fields(text string) []string {
+	isSeparator := func(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) }
+	if strings.Contains(strings.TrimSpace(text), "\t") {
+		isSeparator = func(r rune) bool { return r == '\t' }
+	}
+	var found []string
+	for field := range strings.FieldsFuncSeq(text, isSeparator) {
+		if field = strings.Trim(field, ` []"'`); field != "" {
+			found = append(found, field)
+		}
+	}
+	return found
 }
 
 // grouped matches a number such as 1,500, or 1 500 with a space that only a program would write.
-var grouped = regexp.MustCompile(`(?:^|[\s;"\[])([1-9]\d{0,2}(?:[,\x{a0}\x{202f}]\d{3}))(?:$|[\s;"\]]|, )`)
+var grouped = regexp.MustCompile(`(?:^|[\s;"\[])([1-9]\d{0,2}[,\x{a0}\x{202f}]\d{3})(?:$|[\s;"\]]|, )`)
 
-func lineDegrees(line string, fields, header []string) ([]int64, *fault.Error) {
-	if m := grouped.FindStringSubmatch(line); m != nil && !slices.Contains(fields, m[1]) && len(fields) != max(len(header), 1) {
-		return nil, &fault.Error{
-			Problem: fault.Quote(m[1]) + " could be one number or two",
-			Mend:    "write thousands without a separator, and put a space after each comma between degrees",
+// listReader reads rows that are all numbers, or all a name and a number, under a header of so many words.
+func listReader(headerWords int) rowReader {
+	var plain, named bool
+	return func(text string) ([]string, *fault.Error) {
+		all := fields(text)
+		if m := grouped.FindStringSubmatch(text); m != nil && !slices.Contains(all, m[1]) {
+			return nil, &fault.Error{
+				Problem: fault.Quote(m[1]) + " could be one number or two",
+				Mend:    "write thousands without a separator, and put a space after each comma between degrees",
+			}
 		}
+		switch hasName := len(all) == 2 && (unicode.IsLetter([]rune(all[0])[0]) || all[0][0] == '/'); {
+		case hasName && isTotal(all[0]):
+			return nil, totalRow()
+		case hasName:
+			named, all = true, all[1:]
+		case headerWords > 1 && headerWords == len(all):
+			return nil, &fault.Error{Problem: "it is not clear which column has the degrees", Mend: `head it "degree", or paste it alone`}
+		default:
+			plain = true
+		}
+		if plain && named {
+			return nil, &fault.Error{Problem: "some rows have a name and a degree, and others do not", Mend: "remove any title, and write all rows alike"}
+		}
+		return all, nil
 	}
-	column := slices.IndexFunc(header, func(name string) bool {
-		return fault.Match(name, []string{"degree", "degrees", "jobs", "d"}) >= 0
-	})
-	switch tabled := len(header) > 1 && len(header) == len(fields); {
-	case fault.Match(fields[0], []string{"total", "sum"}) >= 0:
-		return nil, &fault.Error{Problem: "this row is a total, not a block", Mend: "remove it"}
-	case tabled && column >= 0:
-		fields = fields[column : column+1]
-	case len(header) > 1 && column >= 0:
-		return nil, &fault.Error{Problem: "this row has " + units.Plural(len(fields), "cell") + ", unlike the header", Mend: "give every block its degree, or remove the header"}
-	case len(fields) == 2 && isWord(fields[0]):
-		fields = fields[1:]
-	case tabled:
-		return nil, &fault.Error{Problem: "it is not clear which column has the degrees", Mend: `head it "degree", or paste it alone`}
-	}
-	degrees := make([]int64, len(fields))
-	for i, field := range fields {
+}
+
+func appendDegrees(degrees []int64, typed []string) ([]int64, *fault.Error) {
+	for _, field := range typed {
 		degree, err := units.ParseCount(field)
 		switch {
 		case err != nil || degree < 0:
@@ -101,7 +165,7 @@ func lineDegrees(line string, fields, header []string) ([]int64, *fault.Error) {
 		case degree > scenario.MaxDegree:
 			return nil, &fault.Error{Problem: fault.Quote(field) + " is above the limit of " + units.Plural(int64(scenario.MaxDegree), "job")}
 		}
-		degrees[i] = degree
+		degrees = append(degrees, degree)
 	}
 	return degrees, nil
 }

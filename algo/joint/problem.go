@@ -1,5 +1,5 @@
 // Package joint assigns jobs and the blocks that they read to servers together, after Li, Wu, Qian, Tang
-// and Lu, "Towards Location-aware Joint Job and Data Assignment in Cloud Data Centers with NVM" (IPCCC 2017).
+// and Lu (IPCCC 2017).
 //
 // N servers have M memory slots each. Block i is the input of dᵢ unit jobs, its degree, and a job runs only
 // where its block is. The aim is the least makespan. The jobs of a block are a group, and everything here

@@ -148,6 +148,7 @@ func TestLessonAsEditorsSaveIt(t *testing.T) {
 	for _, text := range []string{
 		"\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
 		strings.ReplaceAll(clean, "\n", "\r"),
+		strings.Replace(clean, "# ", "#\u00a0", 1),
 		"---\nlayout: page\n---\n" + clean,
 		strings.NewReplacer("```", "~~~", "scenario show=timeline,why", "Scenario Show: Timeline, Why").Replace(clean),
 		strings.Replace(clean, "question\nwhere task=map", "question Where\ntask: map", 1),
@@ -165,7 +166,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
 		strings.Repeat(">", 3000):                              "line 1: too many brackets",
 		strings.Repeat("|-", 999) + strings.Repeat("\na", 999): "too many cells",
-		" \n":                                                     "the lesson is empty",
+		"\n":                                                      "the lesson is empty",
 		strings.Repeat("a", MaxBytes+1):                           "over the limit",
 		"\n" + fence("question", "where"):                         "line 2: there is no scenario to ask about",
 		start + fence("question", "were"):                         `line 7: there is no kind of question called "were"`,

@@ -54,7 +54,7 @@ func newMarkdown() goldmark.Markdown {
 var frontMatter = regexp.MustCompile(`(?s)\A---\n\w+:.*?\n---\n`)
 
 func readMarkdown(file []byte) (*document, error) {
-	source := []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(scenario.ToUTF8(file))))
+	source := []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n", "#\u00a0", "# ").Replace(string(scenario.ToUTF8(file))))
 	source = frontMatter.ReplaceAllFunc(source, func(matter []byte) []byte { return bytes.Repeat([]byte("\n"), lineOf(matter, len(matter))-1) })
 	if len(bytes.TrimSpace(source)) == 0 {
 		return nil, &fault.Error{Problem: "the lesson is empty", Mend: "start it with a title, such as # Racks"}

@@ -71,7 +71,7 @@ split
 \`\`\`
 `;
 
-test("a lecturer opens a lesson, prints its key, exports it and embeds it", async ({ page, visit }) => {
+test("a lecturer opens a lesson, prints its key, exports it and embeds it", async ({ page, site, visit }) => {
   await visit({ view: "learn" });
   const open = (text) => page.locator(".learn input[type=file]").setInputFiles({ name: "mine.md", mimeType: "text/markdown", buffer: Buffer.from(text) });
   await open(own.replace("split", "splat"));
@@ -98,8 +98,8 @@ test("a lecturer opens a lesson, prints its key, exports it and embeds it", asyn
 
   await page.getByRole("tab", { name: "Link and embed" }).click();
   const snippet = await page.getByLabel("HTML for your page").inputValue();
-  await page.goto("about:blank");
-  await page.setContent(snippet);
+  site.files["course.html"] = `<!doctype html><link rel="icon" href="data:,">${snippet}`;
+  await page.goto(`${site.url.replace("127.0.0.1", "localhost")}course.html`);
   const embed = page.frameLocator("iframe");
   await embed.getByLabel("Your answer").fill("4");
   await check(embed, "Right.");

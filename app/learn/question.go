@@ -86,7 +86,10 @@ func (q *question) Render() app.UI {
 	}
 	explained, placing := w.revealed || w.mark.Right, q.Question.Form == report.AnswerPlacement
 	return app.Section().Class("card stack question").Aria("label", title).Body(
-		app.H2().Class("eyebrow").Text(title),
+		app.Header().Class("row").Body(
+			app.H2().Class("eyebrow grow").Text(title),
+			app.Small().Class("muted").Textf("With its own data, drawn for variant %d", q.At.variant),
+		),
 		app.P().Class("question-prompt").Text(q.Question.Prompt),
 		app.Div().Class("question-givens").Body(givens...),
 		q.renderInput(),

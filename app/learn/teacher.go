@@ -42,7 +42,7 @@ func (t *teacher) Render() app.UI {
 	}
 	return ui.Dialog("For lecturers", t.OnClose, app.Div().Class("stack").Body(
 		ui.Notice("info", "A static page cannot hide answers or send grades: any student can open any variant's key. "+
-			"For marks that count, use paper or Moodle, and keep the variants' numbers to yourself."),
+			"For marks that count, download the Markdown, give each scenario a secret seed, and export from that copy."),
 		ui.Tabs("For lecturers", tabs, t.tab, func(_ app.Context, tab string) { t.tab, t.said = tab, "" }, ui.Keyed(t.tab, panel)),
 	)).Class("wide")
 }
@@ -65,7 +65,9 @@ func (t *teacher) renderVariants() app.UI {
 			ui.Button("download", "Moodle GIFT", t.export("gift", save)),
 			ui.Button("download", "The lesson's Markdown", t.saveMarkdown),
 		),
-		ui.If(t.job.Running(), func() app.UI { return ui.Progress("Working out the variants", t.job.Step(), func(app.Context) { t.job.Cancel() }) }),
+		ui.If(t.job.Running(), func() app.UI {
+			return ui.Progress("Working out the variants", t.job.Step(), func(app.Context) { t.job.Cancel() })
+		}),
 		ui.Error(t.err),
 		ui.If(t.preview != nil, t.renderPreview),
 	)

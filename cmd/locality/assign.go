@@ -69,6 +69,9 @@ func assignCommand(c *cli) *cobra.Command {
 				return fmt.Errorf("--%s must be at least 1", name)
 			}
 		}
+		if flags.Changed("degrees") && a.degrees == "" {
+			return errors.New("--degrees is empty")
+		}
 		return a.run(files)
 	}
 	return cmd
