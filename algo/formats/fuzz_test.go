@@ -16,7 +16,7 @@ import (
 )
 
 // Whatever the text, an import gives a fault in the user's terms or a scenario that can be built,
-// saved and read again. The findings are in testdata/fuzz.
+// saved and read again.
 func fuzzFormats(f *testing.F, names ...string) {
 	for _, text := range everyFormat(f) {
 		if _, r, err := read(nil, text); err == nil && slices.Contains(names, r.Files[0].Format) {

@@ -21,7 +21,7 @@ type RiskTable struct {
 
 // Summary answers the question in a sentence or two.
 func (r *Risk) Summary() string {
-	all := fmt.Sprintf("%s (%s)", units.Plural(r.Objects, "object"), formatSize(r.Bytes))
+	all := units.Plural(r.Objects, "object")
 	subject, l := "Losing "+strings.Join(r.Lose, ", "), r.Loss
 	switch {
 	case len(r.Lose) > 3:

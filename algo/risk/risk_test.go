@@ -80,7 +80,7 @@ func TestLosingARack(t *testing.T) {
 		{Directory: "/", Files: 1, FilesLost: 1, Lost: 1, BytesLost: 5},
 		{Directory: "/u/ann", Files: 1, Single: 2},
 	})
-	equal(t, r.Summary(), "Losing /b leaves 2 of 5 objects (3.12 kB) lost, and 3 with one copy. The lost include 1 that cannot be read even now.")
+	equal(t, r.Summary(), "Losing /b leaves 2 of 5 objects lost, and 3 with one copy. The lost include 1 that cannot be read even now.")
 	for table, want := range map[string]string{
 		"files":       "file,blocks,lost,bytesLost\n/u/bob/g,1,1,10\n/=h,1,1,5\n",
 		"single-rack": "object,file,size,rack,needs,at\noneRack,/u/bob/g,10,/b,1,b1:9866 b3:9866\nalone,/u/ann/f,1,/c,1,c1:9866\n" + "coded,/u/bob/e,3000,/a,3,a1:9866 a2:9866 a3:9866 b1:9866 b2:9866\n",

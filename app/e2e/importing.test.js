@@ -122,6 +122,10 @@ test("tables are downloaded as templates, pasted, combined and anonymised", { vi
   await screenshot(page, "risk phone", { fullPage: true });
 
   await button(page, "Import").click();
+  await button(dialog, "Report of the last import").click();
+  await page.getByRole("dialog", { name: "Import report" }).getByText("which another file replaces").waitFor();
+  await page.keyboard.press("Escape");
+  await button(page, "Import").click();
   await dialog.getByRole("button", { name: "without its names" }).click();
   await page.getByText("The worst rack to lose is rack1. That leaves 1 of 3 objects").waitFor();
 });

@@ -28,7 +28,12 @@ func (h *Host) chooser() app.UI {
 						return nil
 					},
 				},
-				app.Div().Class("row").Body(ui.Button("", "Import pasted text", h.importPasted)),
+				app.Div().Class("row").Body(
+					ui.Button("", "Import pasted text", h.importPasted),
+					ui.If(h.last != nil, func() app.UI {
+						return ui.Button("info", "Report of the last import", func(app.Context) { h.show(reportDialog) }).Class("quiet")
+					}),
+				),
 				h.status(),
 			),
 			app.Div().Class("stack").Body(h.formats(), h.templates(), h.anonymiser()),
@@ -62,8 +67,8 @@ func (h *Host) anonymiser() app.UI {
 	anonymise := func(app.Context) {
 		h.start(protocol.ImportRequest{Base: h.State.Document(), Settings: param.Settings{anonymiseKey: "true"}})
 	}
-	return section("Before you share", app.Div().Class("row").Body(
-		ui.Button("copy", "Copy the open scenario without its names", anonymise).Class("small"),
+	return section("Before you share the open scenario", app.Div().Class("row").Body(
+		ui.Button("copy", "Make a copy without its names", anonymise).Class("small"),
 	))
 }
 
