@@ -25,6 +25,7 @@ type Sheet struct {
 	ReadOnly        bool
 	OnInput, OnRest func(ctx app.Context, text string) // OnRest is called on leaving
 
+	seen       string // the text that was last read from the area, or put in it
 	escaped    bool
 	stopListen func()
 }
@@ -36,11 +37,11 @@ func (s *Sheet) OnMount(ctx app.Context) {
 	s.OnUpdate(ctx)
 }
 
-// OnUpdate implements app.Updater. It leaves alone an area that has the focus, whose text may be newer.
+// OnUpdate implements app.Updater. Text that came from the area is not put back, since it may have newer.
 func (s *Sheet) OnUpdate(app.Context) {
-	area := s.area()
-	if !area.Call("matches", ":focus").Bool() && area.Get("value").String() != s.Text {
-		area.Set("value", s.Text)
+	if s.Text != s.seen {
+		s.seen = s.Text
+		s.area().Set("value", s.Text)
 	}
 }
 
@@ -52,6 +53,13 @@ func (s *Sheet) OnDismount() {
 }
 
 func (s *Sheet) area() app.Value { return s.JSValue().Call("querySelector", "textarea") }
+
+func (s *Sheet) typed(ctx app.Context, _ app.Event) {
+	s.seen = s.area().Get("value").String()
+	s.OnInput(ctx, s.seen)
+}
+
+func (s *Sheet) left(ctx app.Context, _ app.Event) { s.OnRest(ctx, s.seen) }
 
 func (s *Sheet) pressed(e app.Event) {
 	key, leaving := e.Get("key").String(), s.escaped
@@ -99,15 +107,12 @@ func (s *Sheet) Render() app.UI {
 		numbers.WriteString(strconv.Itoa(i+1) + "\n")
 		widest = max(widest, utf8.RuneCountInString(line)+len(indent)*strings.Count(line, "\t"))
 	}
-	pass := func(to *func(app.Context, string)) app.EventHandler {
-		return func(ctx app.Context, _ app.Event) { (*to)(ctx, ctx.JSSrc().Get("value").String()) }
-	}
 	return app.Div().Class("code-sheet").Body(
 		app.Pre().Aria("hidden", true).Text(numbers.String()),
 		app.Textarea().Aria("label", s.Label).Aria("invalid", s.Line > 0).Aria("description", "Tab indents. To leave, press Escape and then Tab.").
 			Attr("wrap", "off").Attr("spellcheck", false).Attr("autocapitalize", "off").Rows(len(lines)+1).
 			Style("min-width", fmt.Sprintf("%dch", widest+4)).ReadOnly(s.ReadOnly).
-			OnInput(pass(&s.OnInput), ui.Fresh()).OnBlur(pass(&s.OnRest), ui.Fresh()),
+			OnInput(s.typed).OnBlur(s.left),
 		ui.If(s.Line > 0, func() app.UI {
 			return app.Div().Class("code-mark").Attr("style", fmt.Sprintf("--line:%d;--column:%d", min(s.Line, len(lines))-1, s.Column-1))
 		}),

@@ -1,0 +1,67 @@
+import { PHONE, accessible, assert, eventually, finished, makespan, screenshot, test } from "./harness.js";
+
+// In listed order the long task starts last, and the run takes 3 s; longest first takes 2 s.
+const scenario = (script) => ({
+  nodes: [{ id: "h1", kind: "host" }, { id: "h2", kind: "host" }],
+  tasks: [{ id: "a", work: 1 }, { id: "b", work: 1 }, { id: "c", work: 2 }],
+  ...(script && { scheduler: "script", script }),
+});
+
+const sheet = (page) => page.getByRole("textbox", { name: "Script", exact: true });
+
+test("a scheduler is typed, prints, fails at its line and is saved", async ({ page, visit }) => {
+  await visit({ scenario: scenario() });
+  await finished(page);
+  await page.getByLabel("Scheduler", { exact: true }).selectOption("script");
+  await eventually(async () => assert.match(await sheet(page).inputValue(), /def pick/));
+  await makespan(page, "3 s");
+
+  await sheet(page).fill("def pick(host, view):");
+  await page.keyboard.type("\nprint(host, view.waiting)\nreturn max(view.waiting, key=lambda t: t.estimate)");
+  const editor = page.locator(".editor");
+  await editor.getByText("script · line 3").waitFor();
+  await editor.getByText("Max: argument is an empty sequence").waitFor();
+  await page.getByLabel("Printed").getByText("h1 [a, b, c]").waitFor();
+  await page.getByRole("button", { name: "Reference" }).click();
+  await screenshot(page, "editor fault");
+  await accessible(page);
+
+  await page.getByRole("button", { name: "Go there" }).click();
+  await page.keyboard.press("End");
+  await page.keyboard.type(" if view.waiting else None");
+  await makespan(page, "2 s");
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("Tab");
+  assert.equal(await sheet(page).evaluate((area) => area === document.activeElement), false);
+
+  const typed = await sheet(page).inputValue();
+  await page.getByRole("button", { name: "Templates" }).click();
+  await page.getByRole("menuitem", { name: "Storage Affinity" }).click();
+  await eventually(async () => assert.match(await sheet(page).inputValue(), /start_by_affinity/));
+  await page.locator(".toast").getByRole("button", { name: "Undo" }).click();
+  await eventually(async () => assert.equal(await sheet(page).inputValue(), typed));
+  await eventually(async () => {
+    await page.reload();
+    assert.equal(await sheet(page).inputValue(), typed);
+  });
+});
+
+test("a script in a link waits for a click, and an endless one is stopped", { viewport: PHONE, colorScheme: "dark" }, async ({ page, visit }) => {
+  const endless = { ...scenario("def pick(host, view):\n  while True:\n    pass"), options: { steps: 500000 } };
+  await visit({ scenario: endless, tab: "script" });
+  await page.locator('main[data-run="held"]').waitFor();
+  await page.getByRole("button", { name: "Run the script" }).click();
+  await page.locator(".editor").getByText("passed the limit of 500,000 steps").waitFor();
+  await screenshot(page, "editor phone", { fullPage: true });
+  await accessible(page);
+});
+
+test("a script that eats all memory costs only its worker", async ({ page, visit, problems }) => {
+  const glutton = "hoard = [0] * 500000000\ndef pick(host, view):\n  pass";
+  await visit({ scenario: { ...scenario(glutton), options: { steps: 1e12 } }, tab: "script" });
+  await page.getByRole("button", { name: "Run the script" }).click();
+  await page.getByText("ran out of memory").first().waitFor();
+  await sheet(page).fill("def pick(host, view):\n  return view.random_waiting()");
+  await finished(page);
+  problems.length = 0; // the worker's last words
+});

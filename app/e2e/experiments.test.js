@@ -1,0 +1,154 @@
+import { mkdtemp, readFile, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { PHONE, accessible, assert, downloaded, eventually, finished, locality, screenshot, test } from "./harness.js";
+
+const small = {
+  name: "Small",
+  sweep: [{ parameter: "workload.intensity", values: [0.25, 1] }],
+  schedulers: ["sil", "rr"],
+  seeds: 3,
+  scenario: { topology: { generator: "grid", sites: 3 }, workload: { generator: "disjointed", tasks: 48 } },
+};
+
+const reaches = (page, status) => page.locator(`[data-study="${status}"]`).waitFor();
+const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+
+async function open(page, study) {
+  const buffer = Buffer.from(JSON.stringify(study, null, 1));
+  await page.getByLabel("Open a study file").setInputFiles({ name: "study.json", mimeType: "application/json", buffer });
+}
+
+async function opened({ page, visit }, study) {
+  await visit({ view: "experiments" });
+  await reaches(page, "ready");
+  await open(page, study);
+  await eventually(async () => assert.equal(await page.getByLabel("Study name").inputValue(), study.name));
+  await reaches(page, "ready");
+}
+
+const exported = async (page, label) => (await downloaded(page, () => press(page, label))).text;
+
+test("a researcher's heuristic gets a figure, and the command line gives the same numbers", async ({ page, visit }) => {
+  await visit({ view: "experiments", example: "grid-disjointed" });
+  await reaches(page, "ready");
+  await press(page, "New study");
+  await page.getByLabel("Along the axis").selectOption("workload.intensity");
+  await page.getByLabel("Values of data intensity").fill("0.2, 1, 4");
+  await page.getByLabel("Number of seeds").fill("4");
+  await press(page, "Add a script");
+  await page.getByLabel("Script", { exact: true }).fill(`def pick(host, view):
+    if view.waiting:
+        return min(view.waiting, key=lambda t: view.missing(t, host) / 1e8 - math.log(t.estimate) + view.random())
+`);
+  await press(page, "Reference");
+  await page.getByText("view.affinity(task, host)").waitFor();
+  await screenshot(page, "experiments script");
+  await accessible(page);
+  await page.getByRole("dialog").getByRole("button", { name: "Done" }).click();
+  await press(page, "Run");
+  await reaches(page, "done");
+  await page.getByText("48 of 48 runs").waitFor();
+  await page.getByText("Paired differences").click();
+  await screenshot(page, "experiments own");
+  await accessible(page);
+
+  const folder = await mkdtemp(join(tmpdir(), "study-"));
+  const path = (name) => join(folder, name);
+  await writeFile(path("study.json"), await exported(page, "Study file"));
+  locality(["study", path("study.json"), "--allow-scripts", "--csv", path("csv"), "--svg", path("svg"), "--latex", path("latex")]);
+  for (const [label, name] of [["Runs (CSV)", "csv"], ["Figure (SVG)", "svg"], ["Table (LaTeX)", "latex"]]) {
+    const text = await exported(page, label);
+    assert.match(text, /mine/);
+    assert.equal(text, await readFile(path(name), "utf8"));
+  }
+
+  // The run that opens is one of those behind the mean.
+  await page.getByRole("row", { name: /^1 mine/ }).getByRole("button").click();
+  await eventually(async () => assert.match(await page.getByLabel("Scenario name").inputValue(), /^mine, data intensity 1, seed [1-4]$/));
+  await finished(page);
+});
+
+test("a study is cancelled, and resumes after a reload with the runs that it had", async ({ page, visit }) => {
+  // The script idles, so that the study is still running when it is cancelled.
+  const idler = { label: "idler", script: "for i in range(150000): pass\ndef pick(host, view): return view.random_waiting()" };
+  const study = { ...small, schedulers: ["sil", idler], seeds: 2000 };
+  await opened({ page, visit }, study);
+  await page.getByText("This study came with scripts").waitFor();
+  await press(page, "Run");
+  await page.getByText(/^[1-9]\d+ of 8,000 runs/).waitFor();
+  await press(page, "Cancel");
+  await reaches(page, "paused");
+  const made = await page.getByText(/ of 8,000 runs/).textContent();
+  await exported(page, "Study file"); // by now the runs are saved too
+
+  await page.reload();
+  await reaches(page, "paused");
+  assert.equal(await page.getByText(/ of 8,000 runs/).textContent(), made);
+  const seeds = Math.ceil(parseInt(made.replace(",", "")) / 4) + 2;
+  await page.getByLabel("Number of seeds").fill(String(seeds));
+  await page.keyboard.press("Enter");
+  await press(page, "Resume");
+  await reaches(page, "done");
+  assert.equal(await exported(page, "Runs (CSV)"), locality(["study", "-", "--allow-scripts", "--csv", "-"], { ...study, seeds }));
+});
+
+test("failed runs are listed and open at their line, and a click on a point opens its run", async ({ page, visit }) => {
+  const flaky = "def pick(host, view):\n  if view.now == 0 and view.waiting[0].inputs[0].size > 5e9:\n    fail('too big')\n  return view.random_waiting()";
+  await opened({ page, visit }, { ...small, sweep: [{ parameter: "size", values: ["1GB", "20GB"] }], schedulers: ["sil", { label: "flaky", script: flaky }] });
+  await press(page, "Run");
+  await reaches(page, "done");
+  await page.getByText("3 runs failed").waitFor();
+  await page.getByRole("row", { name: /20GB flaky 0, and 3 failed/ }).waitFor();
+  await screenshot(page, "experiments failures");
+
+  // sil's line ends at the top right.
+  const canvas = page.locator(".experiments-results canvas");
+  await canvas.scrollIntoViewIfNeeded();
+  const box = await canvas.boundingBox();
+  const tip = page.getByText(/^sil, 20GB: /);
+  for (let y = 30; y < box.height && !(await tip.isVisible()); y += 6) {
+    await page.mouse.move(box.x + box.width - 14 - 0.037 * (box.width - 90), box.y + y);
+  }
+  await page.mouse.down();
+  await page.mouse.up();
+  await eventually(async () => assert.match(await page.getByLabel("Scenario name").inputValue(), /^sil, object size 20GB, seed/));
+
+  await page.getByRole("link", { name: "Experiments" }).or(page.getByRole("button", { name: "Experiments" })).click();
+  await page.getByRole("row", { name: /flaky 2 flaky:3:9: fail: too big/ }).getByRole("button").click();
+  await page.locator(".editor").getByText("script · line 3").waitFor();
+});
+
+test("a faulty file changes nothing, and another study replaces no saved one", { viewport: PHONE, colorScheme: "dark" }, async ({ page, visit }) => {
+  await opened({ page, visit }, small);
+  await open(page, { ...small, schedulers: ["sil", "rrr"] });
+  await page.getByRole("alert").getByText('Did you mean "rr"?').waitFor();
+  await press(page, "Run");
+  await reaches(page, "done");
+  await screenshot(page, "experiments phone", { fullPage: true });
+  await accessible(page);
+
+  const picker = page.getByLabel("Study", { exact: true });
+  await picker.selectOption({ label: "Locality against delay" });
+  await page.getByText("480 runs").waitFor();
+  await picker.selectOption({ label: "Joint assignment with NVM" });
+  await page.getByRole("button", { name: "Run the paper's experiment" }).waitFor();
+  await picker.selectOption({ label: "Saved: Small" });
+  await page.getByText("12 of 12 runs").waitFor();
+
+  await press(page, "Delete this study");
+  await press(page, "Delete");
+  await page.getByText("900 runs").waitFor();
+  assert.equal(await picker.getByText("Saved:").count(), 0);
+});
+
+test("the module's study equals the command line's", async ({ page, visit, site }) => {
+  const study = { ...small, schedulers: ["sa", { script: "def pick(host, view): return view.random_waiting()" }] };
+  await visit();
+  const [refusal, result] = await page.evaluate(async ([url, file]) => {
+    const { study } = await import(`${url}locality.js`);
+    return [await study(file).catch((error) => error.message), await study(file, { scripts: true })];
+  }, [site.url, study]);
+  assert.match(refusal, /only when asked/);
+  assert.deepEqual(result, JSON.parse(locality(["study", "-", "--allow-scripts", "--json"], study)));
+});

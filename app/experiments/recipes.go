@@ -1,0 +1,120 @@
+package experiments
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"localitylab/algo/param"
+	"localitylab/algo/scenario"
+	"localitylab/algo/units"
+	"localitylab/app/ui"
+	"localitylab/wasm/protocol"
+)
+
+// part is the topology or the workload of a study's scenario.
+type part struct {
+	title, group string
+	recipe       *scenario.Recipe
+	listed       int  // its entries, if it has lists
+	inBulk       bool // its lists cannot be replaced here
+	replace      func(*scenario.Scenario, *scenario.Recipe)
+}
+
+func topologyOf(d *protocol.Document) part {
+	bulk := cmp.Or(d.Bulk, &protocol.Bulk{})
+	return part{
+		title: "Topology", group: "topology", recipe: d.Scenario.Topology,
+		listed: len(d.Scenario.Nodes) + bulk.Nodes, inBulk: bulk.Nodes > 0,
+		replace: func(s *scenario.Scenario, r *scenario.Recipe) { s.Topology, s.Nodes = r, nil },
+	}
+}
+
+func workloadOf(d *protocol.Document) part {
+	bulk := cmp.Or(d.Bulk, &protocol.Bulk{})
+	return part{
+		title: "Workload", group: "workload", recipe: d.Scenario.Workload,
+		listed: len(d.Scenario.Tasks) + len(d.Scenario.Data) + bulk.Tasks + bulk.Objects, inBulk: bulk.Tasks+bulk.Objects > 0,
+		replace: func(s *scenario.Scenario, r *scenario.Recipe) { s.Workload, s.Data, s.Tasks, s.Jobs = r, nil, nil, nil },
+	}
+}
+
+// recipe shows a part's form, folded under what the part is.
+func (v *View) recipe(p part) app.UI {
+	own := cmp.Or(p.recipe, &scenario.Recipe{})
+	var options []ui.Option
+	chosen := protocol.Generator{Title: "The default"}
+	if p.listed > 0 {
+		chosen.Title = "Drawn or imported"
+	}
+	if p.recipe == nil {
+		options = append(options, ui.Option{Label: chosen.Title})
+	}
+	specs := map[string][]param.Spec{}
+	for _, g := range v.generators {
+		if g.Workload != (p.group == "workload") {
+			continue
+		}
+		options, specs[g.Name] = append(options, ui.Option{Value: g.Name, Label: g.Title}), g.Specs
+		if strings.EqualFold(g.Name, own.Generator) {
+			chosen = g
+		}
+	}
+	use := func(generator string, settings param.Settings) {
+		v.Session.useScenario(v.Session.document(), func(s *scenario.Scenario) {
+			p.replace(s, &scenario.Recipe{Generator: generator, Settings: settings})
+		})
+	}
+	fixed := slices.DeleteFunc(slices.Clone(chosen.Specs), func(spec param.Spec) bool { return v.swept(p.group, spec.Key) })
+	if v.swept(p.group, "generator") {
+		chosen.Title = "Swept"
+	}
+	return app.Details().Body(
+		app.Summary().Body(app.Text(p.title+" "), app.Span().Class("muted").Text(describe(chosen.Title, fixed, own.Settings))),
+		app.Div().Class("stack").Body(
+			&ui.Select{
+				Label: p.title + " recipe", Options: options, Value: chosen.Name, Disabled: p.inBulk,
+				OnChange: func(_ app.Context, name string) { use(name, keep(own.Settings, specs[name])) },
+			},
+			ui.Form(fixed, own.Settings, func(_ app.Context, settings param.Settings) { use(chosen.Name, settings) }),
+		),
+	)
+}
+
+func describe(title string, specs []param.Spec, settings param.Settings) string {
+	words := []string{title}
+	for _, spec := range specs {
+		if value, given := settings[spec.Key]; given {
+			words = append(words, strings.ToLower(spec.Label)+" "+value)
+		}
+	}
+	return strings.Join(words, ", ")
+}
+
+// keep returns the settings that a list of specs has.
+func keep(settings param.Settings, specs []param.Spec) param.Settings {
+	kept := maps.Clone(settings)
+	maps.DeleteFunc(kept, func(key, _ string) bool {
+		return !slices.ContainsFunc(specs, func(spec param.Spec) bool { return spec.Key == key })
+	})
+	return kept
+}
+
+// conditions tells of what came with the scenario and cannot be edited here.
+func (v *View) conditions() app.UI {
+	var also []string
+	s := v.Session.document().Scenario
+	if len(s.Failures) > 0 {
+		also = append(also, units.Plural(len(s.Failures), "failure"))
+	}
+	if s.Load != nil {
+		also = append(also, "background load")
+	}
+	if s.EstimateError > 0 {
+		also = append(also, "wrong estimates")
+	}
+	return ui.If(len(also) > 0, func() app.UI { return app.P().Class("muted").Text("With " + strings.Join(also, ", ") + ".") })
+}

@@ -1,0 +1,200 @@
+package experiments
+
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"localitylab/algo/plot"
+	"localitylab/algo/report"
+	"localitylab/algo/study/present"
+	"localitylab/algo/units"
+	"localitylab/app/browser"
+	"localitylab/app/canvas"
+	"localitylab/app/client"
+	"localitylab/app/route"
+	"localitylab/app/ui"
+	"localitylab/wasm/protocol"
+)
+
+func (v *View) results() app.UI {
+	s, r := v.Session, v.Session.summary.Result
+	made := r != nil && r.Made > 0
+	return app.Div().Class("stack experiments-results").DataSet("study", v.status()).Body(
+		app.Div().Class("card stack").Body(
+			ui.If(s.plan().Description != "", func() app.UI { return app.P().Text(s.plan().Description) }),
+			ui.If(s.foreign, func() app.UI {
+				return ui.Notice("code", "This study came with scripts. They run only when you press Run, and can reach nothing outside the simulation.")
+			}),
+			ui.If(s.summary.Fault != nil, func() app.UI { return ui.Error(s.summary.Fault.Err()) }),
+			v.runBar(),
+		),
+		ui.If(r != nil && r.Failed > 0, v.failures),
+		app.Div().Class("card stack").Body(
+			ui.If(r != nil, v.choices),
+			ui.If(made, v.figure),
+			ui.If(!made, func() app.UI {
+				return ui.Empty("chart", "No results yet", "Press Run. The figure fills in as the runs come, and what is done is kept.")
+			}),
+			v.exports(made),
+		),
+		ui.If(made, v.table),
+	)
+}
+
+// status says in a word where the study stands.
+func (v *View) status() string {
+	switch s, r := v.Session, v.Session.summary.Result; {
+	case s.running():
+		return "running"
+	case s.stale:
+		return "checking"
+	case r == nil:
+		return "invalid"
+	case r.Made == 0:
+		return "ready"
+	case r.Made < r.Total:
+		return "paused"
+	}
+	return "done"
+}
+
+func (v *View) runBar() app.UI {
+	s, r := v.Session, v.Session.summary.Result
+	if r == nil {
+		r = &report.StudyResult{}
+	}
+	// One button serves throughout, so that the keyboard's focus stays on it.
+	icon, label, press := "play", "Run", s.run
+	words := units.FormatCount(r.Made) + " of " + units.Plural(r.Total, "run")
+	switch status := v.status(); {
+	case status == "running":
+		icon, label, press = "stop", "Cancel", s.pause
+	case r.Made == 0:
+		words = units.Plural(r.Total, "run")
+	case r.Made < r.Total:
+		label = "Resume"
+	default:
+		icon, label = "check", "Done"
+	}
+	idle := v.status() == "invalid" || v.status() == "done"
+	return app.Div().Class("row experiments-run").Body(
+		ui.Button(icon, label, func(app.Context) {
+			if !idle {
+				press()
+			}
+		}).Class("primary").Aria("disabled", idle),
+		app.Progress().Class("grow").Aria("label", "Runs made").Max(max(r.Total, 1)).Value(strconv.Itoa(r.Made)),
+		app.Span().Class("muted").Text(words),
+		app.Span().Class("sr-only").Attr("role", "status").Text(map[string]string{"done": "The study is done."}[v.status()]),
+	)
+}
+
+// choices change how the runs are summed up, and need no new runs.
+func (v *View) choices() app.UI {
+	s, r := v.Session, v.Session.summary.Result
+	var metrics, labels []ui.Option
+	for _, m := range r.Metrics {
+		metrics = append(metrics, ui.Option{Value: m.Key, Label: m.Label})
+	}
+	for _, c := range r.Schedulers {
+		labels = append(labels, ui.Option{Value: c.Label, Label: c.Label})
+	}
+	set := func(field func(*report.StudyPlan) *string) func(app.Context, string) {
+		return func(_ app.Context, value string) { s.restyle(func(p *report.StudyPlan) { *field(p) = value }) }
+	}
+	figures := []ui.Option{{Value: report.FigureMeans, Label: "Means"}, {Value: report.FigureDifferences, Label: "Paired differences"}}
+	return app.Div().Class("row experiments-choices").Body(
+		&ui.Select{
+			Label: "Metric", Options: metrics, Value: cmp.Or(s.plan().Metric, r.Metric.Key),
+			OnChange: set(func(p *report.StudyPlan) *string { return &p.Metric }),
+		},
+		&ui.Select{
+			Label: "Baseline", Options: labels, Value: cmp.Or(s.plan().Baseline, r.Baseline),
+			OnChange: set(func(p *report.StudyPlan) *string { return &p.Baseline }),
+		},
+		ui.Segmented("Figure", figures, cmp.Or(s.plan().Figure, r.Figure), set(func(p *report.StudyPlan) *string { return &p.Figure })),
+	)
+}
+
+func (v *View) figure() app.UI {
+	r := v.Session.summary.Result
+	var notes []app.UI
+	for _, note := range append([]string{"Click a point, or a row of the table, to open the run that is nearest to its mean."}, r.Notes...) {
+		notes = append(notes, app.P().Class("figure-note").Text(note))
+	}
+	clicked := func(ctx app.Context, id string) {
+		if cell, err := strconv.Atoi(id); err == nil && cell < len(r.Cells) {
+			v.openCell(ctx, cell)
+		}
+	}
+	return app.Div().Body(&canvas.View{Drawing: present.Figure{Result: r}, OnClick: clicked}, app.Div().Body(notes...))
+}
+
+func (v *View) table() app.UI {
+	r := v.Session.summary.Result
+	t := textTable("Means and 95% intervals", present.Table(r), len(r.Sweep)+1)
+	t.PageSize, t.OnSelect = 60, v.openCell
+	return app.Div().Class("card").Body(t)
+}
+
+func (v *View) failures() app.UI {
+	summary := v.Session.summary
+	t := textTable("Failed runs", summary.Failures, len(summary.Failures.Columns))
+	t.PageSize, t.HideCaption = 5, true
+	t.OnSelect = func(ctx app.Context, i int) { v.openRun(ctx, summary.FailedRuns[i]) }
+	words := units.Plural(summary.Result.Failed, "run") + " failed or could not finish, and the means leave them out. Click one to open it."
+	if len(summary.FailedRuns) < summary.Result.Failed {
+		words += " The CSV lists them all."
+	}
+	return app.Div().Class("card stack experiments-failures").Body(ui.Notice("warning", words).Class("warning"), t)
+}
+
+// textTable sets all but the first few columns, which hold words, to the right.
+func textTable(caption string, t plot.Table, words int) *ui.Table {
+	columns := make([]ui.Column, len(t.Columns))
+	for i, title := range t.Columns {
+		columns[i] = ui.Column{Title: title, Numeric: i >= words}
+	}
+	return &ui.Table{Caption: caption, Columns: columns, Count: len(t.Rows), Row: func(i int) []any { return canvas.Cells(t.Rows[i]) }}
+}
+
+func (v *View) openCell(ctx app.Context, cell int) {
+	if r := v.Session.summary.Result; r != nil && cell < len(r.Cells) && r.Cells[cell].Typical != nil {
+		v.openRun(ctx, *r.Cells[cell].Typical)
+	}
+}
+
+func (v *View) openRun(ctx app.Context, run int) {
+	s := v.Session
+	client.Ask(ctx, &v.exporting, protocol.StudyInstance, protocol.StudySpan{Study: s.log.Study, From: run}, func(d *protocol.Document, err error) {
+		if s.err = err; err != nil {
+			return
+		}
+		if v.State.Peek(d); s.trusted {
+			v.State.AllowScript()
+		}
+		route.Show(route.Workbench)
+	})
+}
+
+func (v *View) exports(made bool) app.UI {
+	s := v.Session
+	button := func(label, extension, mediaType string, possible bool) app.UI {
+		return ui.Button("download", label, func(ctx app.Context) {
+			name := cmp.Or(s.plan().Name, "study") + "." + extension
+			client.Ask(ctx, &v.exporting, protocol.ExportStudy, protocol.StudyExport{Log: s.log, Extension: extension}, func(file protocol.Blob, err error) {
+				if s.err = err; err == nil {
+					browser.Download(name, mediaType, file)
+				}
+			})
+		}).Disabled(!possible)
+	}
+	return app.Div().Class("row").Body(
+		button("Figure (SVG)", "svg", "image/svg+xml", made),
+		button("Runs (CSV)", "csv", "text/csv", made),
+		button("Table (LaTeX)", "tex", "application/x-tex", made),
+		button("Study file", "json", "application/json", s.summary.Result != nil),
+	)
+}

@@ -1,0 +1,150 @@
+package experiments
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"localitylab/algo/param"
+	"localitylab/algo/report"
+	"localitylab/algo/scenario"
+	"localitylab/algo/units"
+	"localitylab/app/ui"
+)
+
+func (v *View) setUp() app.UI {
+	s := v.Session
+	rename := func(_ app.Context, name string) error {
+		s.restyle(func(p *report.StudyPlan) { p.Name = name })
+		return nil
+	}
+	return app.Div().Class("card experiments-setup").Body(
+		&ui.Field{Key: strconv.Itoa(s.openings), Label: "Study name", Value: s.plan().Name, OnInput: rename},
+		section("Schedulers", v.contenders()...),
+		section("Sweep", v.sweep(0, "Along the axis"), ui.If(len(s.plan().Sweep) > 0, func() app.UI { return v.sweep(1, "A panel for each") })),
+		section("Seeds", v.seeds()),
+		section("Scenario", v.recipe(topologyOf(s.document())), v.recipe(workloadOf(s.document())), v.conditions(),
+			app.Div().Body(ui.Button("", "Use the workbench's scenario", func(app.Context) { v.takeScenario() }).Class("small"))),
+	)
+}
+
+func section(title string, body ...app.UI) app.UI {
+	return app.Section().Class("stack").Body(append([]app.UI{app.H2().Class("eyebrow").Text(title)}, body...)...)
+}
+
+func (v *View) takeScenario() { v.Session.useScenario(v.State.Document(), func(*scenario.Scenario) {}) }
+
+func (v *View) seeds() app.UI {
+	s := v.Session
+	count := func(_ app.Context, text string) error {
+		n, err := units.ParseCount(text)
+		if err == nil {
+			s.edit(func(p *report.StudyPlan) { p.Seeds = int(n) })
+		}
+		return err
+	}
+	first := func(_ app.Context, text string) error {
+		seed, err := scenario.ParseSeed(text)
+		if err == nil {
+			s.useScenario(s.document(), func(next *scenario.Scenario) { next.Seed = seed })
+		}
+		return err
+	}
+	return app.Div().Class("experiments-pair").Body(
+		&ui.Field{Label: "Number of seeds", Value: strconv.Itoa(s.plan().Seeds), OnChange: count},
+		&ui.Field{Label: "First seed", Value: strconv.FormatUint(s.document().Scenario.Seed, 10), OnChange: first},
+	)
+}
+
+// sweep shows the choice of the first or the second parameter, and its values.
+func (v *View) sweep(i int, label string) app.UI {
+	s := v.Session
+	var own report.Sweep
+	if i < len(s.plan().Sweep) {
+		own = s.plan().Sweep[i]
+	}
+	options, spec := []ui.Option{{Label: "Nothing"}}, param.Spec{}
+	for _, p := range s.summary.Parameters {
+		group, _, _ := strings.Cut(p.Key, ".")
+		if options = append(options, ui.Option{Value: p.Key, Label: p.Label + " (" + group + ")"}); p.Key == own.Parameter {
+			spec = p
+		}
+	}
+	if spec.Key != own.Parameter {
+		options = append(options, ui.Option{Value: own.Parameter, Label: own.Parameter})
+	}
+	choose := func(_ app.Context, key string) {
+		var chosen []report.Sweep
+		for _, p := range s.summary.Parameters {
+			if p.Key == key {
+				chosen = []report.Sweep{{Parameter: key, Values: suggestedValues(p)}}
+			}
+		}
+		s.edit(func(p *report.StudyPlan) { p.Sweep = slices.Replace(p.Sweep, i, min(i+1, len(p.Sweep)), chosen...) })
+	}
+	typed := func(_ app.Context, text string) error {
+		values := splitValues(text)
+		for _, value := range values {
+			if err := spec.Check(value); err != nil && spec.Key != "" {
+				return err
+			}
+		}
+		s.edit(func(p *report.StudyPlan) { p.Sweep[i].Values = values })
+		return nil
+	}
+	return app.Div().Class("stack").Body(
+		&ui.Select{Label: label, Options: options, Value: own.Parameter, OnChange: choose},
+		ui.If(own.Parameter != "", func() app.UI {
+			return &ui.Field{
+				Key: own.Parameter, Label: "Values of " + strings.ToLower(spec.Label), HideLabel: true,
+				Value: strings.Join(own.Values, ", "), Help: spec.Help, OnChange: typed,
+			}
+		}),
+	)
+}
+
+// splitValues lets "1,000, 2,000" and "1,000; 2,000" be two values, and "1,2,4" three.
+func splitValues(text string) []string {
+	separator := ","
+	if strings.Contains(text, ";") {
+		separator = ";"
+	} else if strings.Contains(text, ", ") {
+		separator = ", "
+	}
+	var values []string
+	for value := range strings.SplitSeq(text, separator) {
+		if value = strings.Trim(value, ", \t"); value != "" {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// suggestedValues lie about a parameter's default.
+func suggestedValues(spec param.Spec) []string {
+	switch spec.Kind {
+	case param.Choice:
+		return spec.Choices
+	case param.Bool:
+		return []string{"false", "true"}
+	default:
+	}
+	usual, err := param.Resolve([]param.Spec{spec}, nil)
+	if err != nil || usual.Unlimited(spec.Key) {
+		return []string{spec.Default}
+	}
+	var values []string
+	for _, factor := range []float64{0.5, 1, 2} {
+		if value := spec.Kind.Spell(usual.Number(spec.Key) * factor); spec.Check(value) == nil {
+			values = append(values, value)
+		}
+	}
+	return slices.Compact(values)
+}
+
+// swept reports whether the sweep sets a key of "topology", "workload" or "options".
+func (v *View) swept(group, key string) bool {
+	return slices.ContainsFunc(v.Session.plan().Sweep, func(s report.Sweep) bool { return s.Parameter == group+"."+key })
+}
