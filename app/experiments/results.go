@@ -2,6 +2,7 @@ package experiments
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
@@ -168,12 +169,16 @@ func (v *View) openCell(ctx app.Context, cell int) {
 
 func (v *View) openRun(ctx app.Context, run int) {
 	s := v.Session
+	failed := slices.Contains(s.summary.FailedRuns, run)
 	client.Ask(ctx, &v.exporting, protocol.StudyInstance, protocol.StudySpan{Study: s.log.Study, From: run}, func(d *protocol.Document, err error) {
 		if s.err = err; err != nil {
 			return
 		}
 		if v.State.Peek(d); s.trusted {
 			v.State.AllowScript()
+		}
+		if failed && protocol.IsScript(d.Scenario.Scheduler) {
+			route.Set("tab", "script")
 		}
 		route.Show(route.Workbench)
 	})
