@@ -5,18 +5,9 @@
 
 import { board, button, tab } from "../app/e2e/drawing.js";
 import { finished, test } from "../app/e2e/harness.js";
+import { large, ms, processorTime, quantile, watchPauses } from "./measure.js";
 
 const FRAMES = 120;
-
-const large = {
-  version: 1,
-  topology: { generator: "cluster", racks: 50, hosts: 40 },
-  workload: { generator: "mapreduce", input: `${100_000 * 64}MiB`, reduces: 0 },
-  scheduler: "hadoop",
-};
-
-const ms = (value) => `${value.toFixed(1)} ms`;
-const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))];
 
 /** Sends one event a frame, and returns the time between frames. */
 const animate = (page, { zoom = 0, pan = 0, scrub = false }) =>
@@ -46,22 +37,10 @@ const animate = (page, { zoom = 0, pan = 0, scrub = false }) =>
       { zoom, pan, scrub, frames: FRAMES },
     );
 
-async function processorTime(page) {
-  const session = await page.context().newCDPSession(page);
-  await session.send("Performance.enable", { timeDomain: "threadTicks" });
-  return async () => {
-    const { metrics } = await session.send("Performance.getMetrics");
-    return 1000 * metrics.find(({ name }) => name === "TaskDuration").value;
-  };
-}
-
 test("2,000 hosts and 100,000 tasks", async ({ page, context, visit }) => {
   context.setDefaultTimeout(300_000);
   await visit({ scenario: large });
-  await page.evaluate(() => {
-    window.pauses = [0];
-    new PerformanceObserver((list) => window.pauses.push(...list.getEntries().map(({ duration }) => duration))).observe({ type: "longtask" });
-  });
+  const longestPause = await watchPauses(page);
   await finished(page);
   await page.getByRole("slider", { name: "Time" }).fill("20");
   await page.getByText("What held it back").waitFor();
@@ -82,7 +61,7 @@ test("2,000 hosts and 100,000 tasks", async ({ page, context, visit }) => {
   await button(page, "Add host").click();
   await tab(page, "Workload").click();
   await finished(page);
-  console.log(`longest pause, from loading to an edit's result: ${ms(Math.max(...(await page.evaluate(() => window.pauses))))}`);
+  console.log(`longest pause, from loading to an edit's result: ${ms(await longestPause())}`);
 });
 
 for (const example of ["three-racks", "rack-loss", "small-jobs", "grid-disjointed"]) {

@@ -91,10 +91,10 @@ func (v *vertex) draw(s *Scene) {
 
 // captions name the two sides, at the same size at any zoom.
 func (g *Graph) captions(s *Scene) {
-	const clear = 11
+	const margin = 11
 	font := plot.Font{Size: 12, Colour: plot.Muted, Anchor: plot.Middle}
 	b := s.camera.Box(plot.Box{W: g.bounds.W, H: g.bounds.H - 2*captionRoom})
-	tasks, objects := plot.Point{X: Centre(b).X, Y: b.Y - clear}, plot.Point{X: Centre(b).X, Y: b.Y + b.H + clear}
+	tasks, objects := plot.Point{X: Centre(b).X, Y: b.Y - margin}, plot.Point{X: Centre(b).X, Y: b.Y + b.H + margin}
 	other := font
 	if g.upright {
 		tasks.X, objects = b.X, plot.Point{X: b.X + b.W, Y: tasks.Y}

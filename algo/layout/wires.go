@@ -48,13 +48,13 @@ func (d *drawing) wires(id model.NodeID) {
 }
 
 func (d *drawing) linkLabels(n *model.Node, at plot.Point, a *Activity) {
-	const clear = 11 // of the swollen link
+	const margin = 11 // clears the swollen link
 	capacity := "unlimited"
 	if !math.IsInf(n.Bandwidth, 1) {
 		capacity = units.FormatRate(n.Bandwidth)
 	}
-	d.text(at.X+clear, at.Y, capacity, noteFont)
-	d.spot(Ref{Thing: Setting, Name: n.Name, On: "bandwidth"}, plot.Box{X: at.X + clear - 4, Y: at.Y - 9, W: noteFont.Width(capacity) + 6, H: 18}, 4)
+	d.text(at.X+margin, at.Y, capacity, noteFont)
+	d.spot(Ref{Thing: Setting, Name: n.Name, On: "bandwidth"}, plot.Box{X: at.X + margin - 4, Y: at.Y - 9, W: noteFont.Width(capacity) + 6, H: 18}, 4)
 
 	y := at.Y
 	if a.Out > 0 && a.In > 0 {
@@ -68,7 +68,7 @@ func (d *drawing) linkLabels(n *model.Node, at plot.Point, a *Activity) {
 		if use >= saturated {
 			text, font.Colour = "full", plot.Danger
 		}
-		d.text(at.X-clear, y, text+[]string{" ↑", " ↓"}[i], font)
+		d.text(at.X-margin, y, text+[]string{" ↑", " ↓"}[i], font)
 		y += 12
 	}
 }

@@ -146,6 +146,9 @@ test("failing a rack live leaves the past as it was, and a run that cannot finis
   await visit();
   await finished(page);
   await page.getByRole("slider", { name: "Time" }).fill("9");
+  await where(page, "full ↓"); // h5 and h6 both fetch through r3's link
+  await click(page, "m10");
+  await result(page).getByText(/^m10 ran/).waitFor();
   await button(page, "Fail a node").click();
   await click(page, "r1");
   await where(page, "✕ down");

@@ -77,7 +77,7 @@ func (b *Board) editor() app.UI {
 		}
 		return err
 	}
-	pressed := func(ctx app.Context, e app.Event) {
+	pressed := func(_ app.Context, e app.Event) {
 		key := e.Get("key").String()
 		if key == "Escape" || key == "Enter" && e.Get("target").Get("value").String() == field.Value {
 			b.finishEditing()

@@ -71,7 +71,6 @@ func conditionsSummary(s *scenario.Scenario) string {
 
 func (p *Panel) conditions() []app.UI {
 	s := p.State.Scenario()
-	set := func(f edit.Field[edit.Conditions], text string) edit.Op { return edit.SetCondition(f, text) }
 	describe := func(_ app.Context, text string) error {
 		return p.State.Edit("Change the description", func(s *scenario.Scenario) error {
 			s.Description = text
@@ -79,7 +78,7 @@ func (p *Panel) conditions() []app.UI {
 		})
 	}
 	return []app.UI{
-		app.Div().Class("form").Body(inspector.Fields(p.desk, "condition", edit.ConditionFields(), []edit.Conditions{edit.ConditionsOf(s)}, set)...),
+		app.Div().Class("form").Body(inspector.Fields(p.desk, "condition", edit.ConditionFields(), []edit.Conditions{edit.ConditionsOf(s)}, edit.SetCondition)...),
 		&ui.Field{Label: "Description", Rows: 4, Value: s.Description, OnChange: describe},
 	}
 }

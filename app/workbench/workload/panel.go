@@ -166,7 +166,7 @@ func (p *Panel) pattern() app.UI {
 }
 
 func (p *Panel) invitation() app.UI {
-	text, adopt := "Add tasks and objects, then drag from a task to each object that it reads.", app.UI(app.Text(""))
+	text, adopt := "Add tasks and objects, then drag from a task to each object that it reads.", app.Text("")
 	if counts := p.desk.Counts(); counts != nil {
 		text += fmt.Sprintf(" Until you do, a default workload of %s runs.", units.Plural(counts.Tasks, "task"))
 	}
