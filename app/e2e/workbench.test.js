@@ -27,6 +27,7 @@ test("two racks and a workload are drawn with the mouse, run, saved and reloaded
   await visit();
   await button(page, "New scenario").click();
   await page.getByText("An empty canvas").waitFor();
+  for (const half of ["Topology from", "Workload from"]) await page.getByLabel(half).selectOption("None yet");
   await button(page, "Add rack").click();
   await result(page).getByText("One more step").waitFor();
   for (const name of ["Add host", "Add host", "Add rack"]) await button(page, name).click();

@@ -141,7 +141,7 @@ func (v *View) result() []app.UI {
 	case d.LacksHosts():
 		return []app.UI{ui.Empty("host", "One more step", "Tasks run on hosts. Add one, and the scenario runs.")}
 	}
-	waiting := d.Placing() && len(d.Unplaced()) > 0
+	waiting := v.State.Scenario().Scheduler == desk.ByHand && (d.Pending() || len(d.Unplaced()) > 0)
 	return []app.UI{
 		ui.If(d.Placing(), func() app.UI { return &hand.Scores{State: v.State} }),
 		ui.If(!waiting, func() app.UI { return ui.Error(v.State.Run().Err) }),

@@ -117,6 +117,17 @@ func (d *Desk) OnLists(op edit.Op) edit.Op {
 	}
 }
 
+// KeepTopology makes the topology that is shown the scenario's own list.
+func (d *Desk) KeepTopology() { d.Do(d.OnNodes(only("The topology is now a list.")), state.Nothing) }
+
+// KeepWorkload is KeepTopology for the workload.
+func (d *Desk) KeepWorkload() { d.Do(d.OnLists(only("The workload is now a list.")), state.Nothing) }
+
+// only changes nothing, and says something.
+func only(said string) edit.Op {
+	return func(s *scenario.Scenario) (edit.Change, error) { return edit.Change{Scenario: s, Said: said}, nil }
+}
+
 // Naming is for an op that writes a node's name into the scenario. A default topology has to be kept
 // first, or the name would be of nothing.
 func (d *Desk) Naming(op edit.Op) edit.Op {

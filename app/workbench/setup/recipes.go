@@ -11,7 +11,6 @@ import (
 	"localitylab/algo/scenario"
 	"localitylab/algo/units"
 	"localitylab/app/client"
-	"localitylab/app/state"
 	"localitylab/app/ui"
 	"localitylab/wasm/protocol"
 )
@@ -74,7 +73,7 @@ func (p *Panel) topology() []app.UI {
 	d := p.desk
 	return append([]app.UI{ui.Error(p.refusal)}, p.form(half{
 		label: "Topology from", recipe: cmp.Or(p.trying, p.State.Scenario().Topology), given: d.HasTopology(), use: p.useTopology,
-		list: func() { d.Do(d.OnNodes(edit.ListTopology(d.Nodes())), state.Nothing) },
+		list: d.KeepTopology,
 	})...)
 }
 
@@ -98,7 +97,7 @@ func (p *Panel) workload() []app.UI {
 	d, s := p.desk, p.State.Scenario()
 	return p.form(half{
 		label: "Workload from", workload: true, recipe: s.Workload, given: d.HasWorkload(),
-		list: func() { d.Do(d.OnLists(edit.ListWorkload(d.Lists())), state.Nothing) },
+		list: d.KeepWorkload,
 		use: func(_ app.Context, recipe scenario.Recipe) {
 			p.change("Change the workload", s.Workload == nil && s.HasWorkload(), edit.UseWorkload(recipe))
 		},

@@ -116,6 +116,9 @@ func (p *Panel) Render() app.UI {
 		content = &tables{State: p.State}
 	}
 	exports := canvas.Exports(p.board.FileName(), func(width float64) *plot.Picture {
+		if !p.board.Shows() { // asked for before the first frame
+			return &plot.Picture{Width: 1, Height: 1}
+		}
 		return p.graph.Draw(p.board.Camera(width), layout.Look{}).Picture
 	})
 	for i := range exports {
@@ -171,9 +174,7 @@ func (p *Panel) invitation() app.UI {
 		text += fmt.Sprintf(" Until you do, a default workload of %s runs.", units.Plural(counts.Tasks, "task"))
 	}
 	if p.desk.Editable() && p.desk.Lists() != nil {
-		adopt = ui.Button("edit", "Start from the default", func(app.Context) {
-			p.desk.Do(p.desk.OnLists(edit.ListWorkload(p.desk.Lists())), state.Nothing)
-		})
+		adopt = ui.Button("edit", "Start from the default", func(app.Context) { p.desk.KeepWorkload() })
 	}
 	return app.Div().Class("drawing-overlay").Body(ui.Empty("task", "No workload yet", text, adopt))
 }
