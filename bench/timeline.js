@@ -15,7 +15,8 @@ function gesture(canvas, { wheel, frames }) {
   const clock = document.querySelector('input[aria-label="Time"]');
   const context = canvas.getContext("2d");
   const painted = () =>
-    new Promise((resolve) => {
+    new Promise((resolve, reject) => {
+      setTimeout(() => reject(new Error("the gesture changed nothing")), 20_000);
       context.restore = () => resolve(CanvasRenderingContext2D.prototype.restore.call(context));
     });
   const step = (frame) => {
@@ -63,6 +64,7 @@ for (const scheduler of ["hadoop", "workqueue"]) {
     await measure("scrub", null);
     await measure("zoom, all hosts", { ctrlKey: true, deltaY: -3 });
     await measure("zoom in on hosts", { ctrlKey: true, shiftKey: true, deltaY: -10 });
+    await page.getByRole("slider", { name: "Time" }).fill("20");
     await press("Zoom in on time", 1);
     await measure("pan, all hosts", { deltaX: 2 });
     await press("Show fewer hosts", 4);
