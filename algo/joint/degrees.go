@@ -52,6 +52,12 @@ type rowReader func(text string) ([]string, *fault.Error)
 
 func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
 
+// isTitle tells a line of words from a degree, and from what programs write for a missing one.
+func isTitle(text string) bool {
+	missing := strings.HasPrefix(text, "#") || fault.Match(strings.TrimSpace(text), []string{"n/a", "na", "nan", "inf", "null", "none"}) >= 0
+	return !hasDigit(text) && !missing
+}
+
 // chooseReader returns how to read the rows, and those that are left after any titles and header.
 func chooseReader(rows []row) (rowReader, []row) {
 	const mostTitles = 20
@@ -65,7 +71,7 @@ func chooseReader(rows []row) (rowReader, []row) {
 		}
 	}
 	var header []string
-	for len(rows) > 0 && !hasDigit(rows[0].text) {
+	for len(rows) > 0 && isTitle(rows[0].text) {
 		header, rows = fields(rows[0].text), rows[1:]
 	}
 	return listReader(len(header)), rows

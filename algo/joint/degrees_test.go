@@ -32,6 +32,7 @@ func TestUnclearDegreesAreRefused(t *testing.T) {
 		"block,degree\nb0,\nb1,1":    `line 2: "" is not`,
 		"b0 none\nb1 1":              `line 1: "none" is not`,
 		"Week 12\n5\n1":              "line 2: some rows have a name",
+		"NaN\n5":                     `line 1: "NaN" is not`,
 		"5 2.5":                      `"2.5" is not a number of jobs`,
 		"5 -1":                       `"-1" is not`,
 		"5\nsix\n":                   `line 2: "six" is not`,

@@ -92,7 +92,9 @@ test("a lecturer opens a lesson, prints its key, exports it and embeds it", asyn
   await eventually(async () => assert.equal(await key.getByText("Answer: 4.").count(), 30));
   await accessible(page);
   await screenshot(page, "learn lecturer");
-  await key.locator("body").evaluate(() => (window.print = () => (document.title = "printed")) && null);
+  await key.locator("body").evaluate(() => {
+    window.print = () => (document.title = "printed");
+  });
   await button(page, "Print").click();
   await eventually(async () => assert.equal(await key.locator("body").evaluate(() => document.title), "printed"));
 
