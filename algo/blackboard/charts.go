@@ -102,10 +102,15 @@ func Ranking(all []*report.Assignment) plot.Table {
 
 // Standing says how far a feasible answer is above its lower bound.
 func Standing(a *report.Assignment) string {
-	if a.Optimal {
+	const finest = 0.001 // of a percentage that FormatPercent writes
+	switch gap := report.Gap(*a.Makespan, a.LowerBound); {
+	case a.Optimal:
 		return "optimal"
+	case gap < finest:
+		return "within 0.1%"
+	default:
+		return "+" + units.FormatPercent(gap)
 	}
-	return "+" + units.FormatPercent(report.Gap(*a.Makespan, a.LowerBound))
 }
 
 // Preloading returns the makespans of the runs on the engine.

@@ -88,3 +88,12 @@ func BenchmarkSolve(b *testing.B) {
 		}
 	}
 }
+
+func TestLargeProblemsAreImprovedInBatches(t *testing.T) {
+	for recipe, servers := range map[string]int{"even": 10_500, "zipf": 10_600} {
+		a := solved(t, generated(t, recipe, 2*batchGroups+2_000, servers, 4, 1), "best")
+		if gap := report.Gap(*a.Makespan, a.LowerBound); gap > 0.001 {
+			t.Errorf("%s: %.3f%% above the bound", recipe, 100*gap)
+		}
+	}
+}

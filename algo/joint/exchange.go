@@ -5,12 +5,10 @@ import (
 	"math/rand/v2"
 
 	"localitylab/algo/progress"
+	"localitylab/algo/report"
 )
 
-// The search's effort is counted in proposed exchanges, so that its result repeats.
 const (
-	effortPerGroup = 200
-	extraEffort    = 4_000_000 // less for a tiny problem
 	// A target is given up when one part in so many of the effort has brought no progress.
 	patienceParts = 12
 	reportEvery   = 1 << 17
@@ -35,7 +33,7 @@ type exchanger struct {
 	heat    float64 // the usual size of a rise in excess that is accepted
 }
 
-// member is a group, in the problem's order, and where it now is.
+// member is a group, in ascending order, and where it now is.
 type member struct {
 	jobs    int64
 	smaller int32 // how many groups have fewer jobs
@@ -43,9 +41,9 @@ type member struct {
 	at      int32
 }
 
-// improve returns the best partition that it finds from a first one, which it changes.
-func improve(p *Problem, sets partition, floor int64, hook progress.Hook) (partition, error) {
-	e := newExchanger(p, sets)
+// exchange bisects the target between a floor and the best load so far, for so many proposals.
+func exchange(groups []report.Share, sets partition, floor int64, effort int, hook progress.Hook) (partition, error) {
+	e := newExchanger(groups, sets, effort)
 	best := sets.clone()
 	for ceiling := best.fullest(); floor < ceiling && e.spent < e.effort; {
 		target := floor + (ceiling-floor)/2
@@ -62,17 +60,17 @@ func improve(p *Problem, sets partition, floor int64, hook progress.Hook) (parti
 	return best, nil
 }
 
-func newExchanger(p *Problem, sets partition) *exchanger {
-	k := p.Blocks()
+func newExchanger(groups []report.Share, sets partition, effort int) *exchanger {
+	k := len(groups)
 	e := &exchanger{
 		sets: sets, groups: make([]member, k), overAt: make([]int32, len(sets)),
 		random:  rand.NewPCG(1, 1),
-		effort:  min(100*k*k, extraEffort) + effortPerGroup*k,
-		spacing: max(1, float64(p.groups[k*3/4].Jobs-p.groups[k/4].Jobs)/float64(k/2)),
+		effort:  effort,
+		spacing: max(1, float64(groups[k*3/4].Jobs-groups[k/4].Jobs)/float64(k/2)),
 	}
-	for i, g := range p.groups {
+	for i, g := range groups {
 		e.groups[i] = member{jobs: g.Jobs, smaller: int32(i)}
-		if i > 0 && g.Jobs == p.groups[i-1].Jobs {
+		if i > 0 && g.Jobs == groups[i-1].Jobs {
 			e.groups[i].smaller = e.groups[i-1].smaller
 		}
 	}

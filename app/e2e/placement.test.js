@@ -5,7 +5,7 @@ const figure = (page, name) => page.locator(".placement-figures div", { has: pag
 const shows = (page, name, value) => eventually(async () => assert.equal(await figure(page, name).textContent(), value));
 const button = (page, name) => page.getByRole("button", { name, exact: true });
 
-test("the sliders cross the three cases, and the example becomes a scenario", async ({ page, visit }) => {
+test("the sliders cross the three cases, and the example is saved as a scenario", async ({ page, visit }) => {
   await visit({ view: "placement" });
   await page.getByText("Easy case (opt)").waitFor();
   await shows(page, "Makespan", "20"); // 80 jobs on 4 servers
@@ -25,6 +25,11 @@ test("the sliders cross the three cases, and the example becomes a scenario", as
   await servers.press("ArrowLeft");
   await page.getByText("No assignment exists", { exact: true }).waitFor();
   await button(page, "Use 5 slots").click();
+  await shows(page, "Makespan", "40");
+
+  await button(page, "Library").click();
+  await page.getByRole("dialog").getByText("Blocks in NVM").first().waitFor();
+  await page.reload();
   await shows(page, "Makespan", "40");
 });
 
