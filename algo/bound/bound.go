@@ -1,8 +1,13 @@
 // Package bound gives times before which no scheduler can finish a scenario.
+//
+// Every argument grants the scheduler more than the engine does: it may know the future, move data from
+// time 0, set the rate of every transfer, and ignore storage limits, latencies and failures. So the bounds
+// hold with prefetching, relays, copies of tasks and repair. docs/algorithms.md explains each.
 package bound
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"localitylab/algo/model"
@@ -10,24 +15,137 @@ import (
 	"localitylab/algo/report"
 )
 
-// All returns every bound, largest first.
-func All(m *model.Model, _ progress.Hook) ([]report.Bound, error) {
-	var speed, fastest, work, longest float64
-	for _, h := range m.Hosts {
-		host := &m.Nodes[h]
-		speed, fastest = speed+float64(host.Speed*float64(host.Slots)), max(fastest, host.Speed)
+var unlimited = math.Inf(1)
+
+// All returns the bounds, largest first. Capacity and the longest task are always among them; the others
+// only where they say more than those two.
+func All(m *model.Model, hook progress.Hook) ([]report.Bound, error) {
+	f := newFacts(m, hook)
+	bounds := []report.Bound{f.capacity(), f.longestTask()}
+	plain := max(bounds[0].Value, bounds[1].Value)
+	for _, argue := range []func(floor float64) report.Bound{f.mapsThenReduces, f.wholeTasks, f.earliestStart, f.cut, f.broadcast} {
+		if f.speed == 0 || !f.pause() {
+			break
+		}
+		if b := argue(plain); b.Value > plain*(1+1e-6) {
+			bounds = append(bounds, b)
+		}
 	}
-	for i := range m.Tasks {
-		t := &m.Tasks[i]
-		work, longest = work+t.Work, max(longest, m.Jobs[t.Job].Arrival+t.Work/fastest)
-	}
-	bounds := []report.Bound{
-		{Name: "capacity", Because: "all the work, shared perfectly among all the slots, takes that long"},
-		{Name: "longest task", Value: longest, Because: "one task takes that long on the fastest host"},
-	}
-	if work > 0 {
-		bounds[0].Value = work / speed
+	if f.err != nil {
+		return nil, f.err
 	}
 	slices.SortStableFunc(bounds, func(a, b report.Bound) int { return cmp.Compare(b.Value, a.Value) })
 	return bounds, nil
+}
+
+// facts is what several arguments need.
+type facts struct {
+	*model.Model
+	hook progress.Hook
+	err  error // of the hook
+
+	work, speed, fastest float64
+	pools                []pool // by node
+	tops                 []model.NodeID
+	pins                 int     // inputs, over all tasks
+	uses                 []usage // by object
+}
+
+// pool is the slots at or below a node, at the best speed that background load leaves them.
+type pool struct{ speed, fastest float64 }
+
+// usage is the work of an object's readers.
+type usage struct {
+	readers           int32
+	work, least, most float64
+}
+
+func newFacts(m *model.Model, hook progress.Hook) *facts {
+	f := &facts{Model: m, hook: hook, pools: make([]pool, len(m.Nodes)), uses: make([]usage, len(m.Objects))}
+	for _, h := range m.Hosts {
+		best := f.speedOf(h)
+		all := float64(best * float64(m.Nodes[h].Slots))
+		f.speed, f.fastest = f.speed+all, max(f.fastest, best)
+		for n := h; n != model.None; n = m.Nodes[n].Parent {
+			f.pools[n] = pool{f.pools[n].speed + all, max(f.pools[n].fastest, best)}
+		}
+	}
+	for n := range model.NodeID(len(m.Nodes)) {
+		if m.Nodes[n].Parent == model.None {
+			f.tops = append(f.tops, n)
+		}
+	}
+	for i := range m.Tasks {
+		t := &m.Tasks[i]
+		f.work, f.pins = f.work+t.Work, f.pins+len(t.Inputs)
+		for _, o := range t.Inputs {
+			u := &f.uses[o]
+			if u.readers == 0 || t.Work < u.least {
+				u.least = t.Work
+			}
+			u.readers, u.work, u.most = u.readers+1, u.work+t.Work, max(u.most, t.Work)
+		}
+	}
+	return f
+}
+
+func (f *facts) speedOf(host model.NodeID) float64 {
+	if f.Load.Period > 0 {
+		return float64(f.Nodes[host].Speed * f.Load.Max)
+	}
+	return f.Nodes[host].Speed
+}
+
+// pause lets the caller pause or stop the work, and reports whether to go on.
+func (f *facts) pause() bool {
+	if f.err == nil {
+		f.err = f.hook.Report("bounding", 0, 0)
+	}
+	return f.err == nil
+}
+
+func (f *facts) size(o model.ObjectID) float64 { return float64(f.Objects[o].Size) }
+
+// top returns the ancestor of a node that hangs off the core.
+func (f *facts) top(n model.NodeID) model.NodeID {
+	for f.Nodes[n].Parent != model.None {
+		n = f.Nodes[n].Parent
+	}
+	return n
+}
+
+// outflow returns the most that a node can send in a second.
+func (f *facts) outflow(n model.NodeID) float64 { return min(f.Nodes[n].Bandwidth, f.Nodes[n].Disk) }
+
+// holds reports whether an object starts at or below a node.
+func (f *facts) holds(n model.NodeID, o model.ObjectID) bool {
+	return slices.ContainsFunc(f.Objects[o].At, func(holder model.NodeID) bool { return f.Within(holder, n) })
+}
+
+// rounding is how far, relatively, a sum may fall short of the same sum taken in another order.
+const rounding = 1e-10
+
+// covers reports whether a supply meets a need, giving rounding the benefit of the doubt.
+func covers(supply, need float64) bool { return supply >= need*(1-rounding) }
+
+// earliest returns the last time found at which allows is false; floor if it is true there already, or
+// never becomes so. allows must stay true once it is.
+func earliest(floor float64, allows func(end float64) bool) float64 {
+	if allows(floor) {
+		return floor
+	}
+	low, high := floor, max(2*floor, 1e-9)
+	for !allows(high) {
+		if low, high = high, 4*high; high > 1e40 {
+			return floor
+		}
+	}
+	for high-low > 1e-12*high && high > 1e-20 {
+		if middle := (low + high) / 2; allows(middle) {
+			high = middle
+		} else {
+			low = middle
+		}
+	}
+	return low
 }

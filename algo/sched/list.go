@@ -19,6 +19,11 @@ func List() []Entry {
 		rrEntry,
 		saEntry,
 		silEntry,
+		minminEntry,
+		maxminEntry,
+		sufferageEntry,
+		xsufferageEntry,
+		plannerEntry,
 		fixedEntry,
 	}
 }

@@ -1,0 +1,180 @@
+package bound
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"localitylab/algo/model"
+	"localitylab/algo/report"
+	"localitylab/algo/units"
+)
+
+// capacity: the work that arrives at or after some moment cannot be done faster than by all slots from then on.
+func (f *facts) capacity() report.Bound {
+	type arrival struct{ at, work float64 }
+	arrivals := make([]arrival, len(f.Jobs))
+	for i := range f.Tasks {
+		job := f.Tasks[i].Job
+		arrivals[job] = arrival{f.Jobs[job].Arrival, arrivals[job].work + f.Tasks[i].Work}
+	}
+	slices.SortStableFunc(arrivals, func(a, b arrival) int { return cmp.Compare(b.at, a.at) })
+	var work, end, from float64
+	for _, a := range arrivals {
+		if work += a.work; a.work > 0 && f.speed > 0 && a.at+work/f.speed > end {
+			end, from = a.at+work/f.speed, a.at
+		}
+	}
+	because := "all the work, shared perfectly among all the slots, takes that long"
+	if from > 0 {
+		because = fmt.Sprintf("the work that arrives from %s on, shared perfectly among all the slots, lasts until then", units.FormatSeconds(from))
+	}
+	return report.Bound{Name: "capacity", Value: end, Because: because}
+}
+
+// longestTask: a task either runs under a node that holds an input, or waits for that input to get out.
+func (f *facts) longestTask() report.Bound {
+	b := report.Bound{Name: "longest task", Because: "no task has any work to do"}
+	if f.speed == 0 {
+		return b
+	}
+	var longest *model.Task
+	for i := range f.Tasks {
+		t := &f.Tasks[i]
+		end := f.Jobs[t.Job].Arrival + t.Work/f.fastest
+		for _, o := range t.Inputs {
+			end = max(end, f.soonestWith(o, t.Work))
+		}
+		if end > b.Value {
+			b.Value, longest = end, t
+		}
+	}
+	switch {
+	case longest == nil:
+	case b.Value > f.Jobs[longest.Job].Arrival+longest.Work/f.fastest:
+		b.Because = longest.Name + " takes that long wherever it runs, counting the time to fetch its input"
+	case f.Jobs[longest.Job].Arrival > 0:
+		b.Because = longest.Name + " ends then if it starts on the fastest host as soon as it arrives"
+	default:
+		b.Because = longest.Name + " takes that long on the fastest host"
+	}
+	return b
+}
+
+// soonestWith returns the earliest end of some work that needs an object.
+func (f *facts) soonestWith(o model.ObjectID, work float64) float64 {
+	holders, soonest := f.Objects[o].At, unlimited
+	if len(holders) == 0 || len(holders) > manyHolders {
+		return 0
+	}
+	for _, holder := range holders {
+		rate := f.Nodes[holder].Disk
+		for n := holder; n != model.None; n = f.Nodes[n].Parent {
+			if fastest := f.pools[n].fastest; fastest > 0 {
+				soonest = min(soonest, f.size(o)/rate+work/fastest)
+			}
+			rate = min(rate, f.Nodes[n].Bandwidth)
+		}
+		soonest = min(soonest, f.size(o)/rate+work/f.fastest)
+	}
+	return soonest
+}
+
+// manyHolders is the number of copies past which an object is taken to be everywhere.
+const manyHolders = 32
+
+// mapsThenReduces: no reduce computes before all the maps of its job are done.
+func (f *facts) mapsThenReduces(float64) report.Bound {
+	span := func(tasks []model.TaskID) float64 {
+		var work, longest float64
+		for _, t := range tasks {
+			work, longest = work+f.Tasks[t].Work, max(longest, f.Tasks[t].Work)
+		}
+		return max(work/f.speed, longest/f.fastest)
+	}
+	b, name := report.Bound{Name: "maps, then reduces"}, ""
+	for i := range f.Jobs {
+		if j := &f.Jobs[i]; len(j.Reduces) > 0 {
+			if end := j.Arrival + span(j.Maps) + span(j.Reduces); end > b.Value {
+				b.Value, name = end, j.Name
+			}
+		}
+	}
+	b.Because = "the reduces of " + name + " cannot compute until its maps are done, and the two take that long with every slot to themselves"
+	return b
+}
+
+// Past these sizes, slots run so many tasks each that whole ones fill them almost perfectly.
+const (
+	fewTasksPerSlot = 20
+	speedClasses    = 256
+	thresholds      = 8
+)
+
+// slotClass is a number of slots, none faster than speed.
+type slotClass struct{ speed, count float64 }
+
+// wholeTasks: a task cannot be split among slots. Leave out the tasks shorter than some threshold, and value
+// each of the others at its work less some constant, capped; the slots must have room for all that value.
+func (f *facts) wholeTasks(floor float64) report.Bound {
+	b := report.Bound{Name: "whole tasks", Value: floor, Because: "a task cannot be split, and before then the slots have no room for all of them whole"}
+	classes, slots := f.slotClasses()
+	if float64(len(f.Tasks)) > fewTasksPerSlot*slots {
+		return b
+	}
+	works := make([]float64, len(f.Tasks))
+	for i := range f.Tasks {
+		works[i] = f.Tasks[i].Work
+	}
+	slices.Sort(works)
+	before := make([]float64, len(works)+1)
+	for i, work := range works {
+		before[i+1] = before[i] + work
+	}
+	for from := 0; from < thresholds && len(works) > 0 && f.pause(); from++ {
+		first := from * len(works) / thresholds
+		for to := from; to <= thresholds && works[first] > 0; to++ {
+			last := min(len(works)-1, to*len(works)/thresholds)
+			least, most, count := works[first], works[last], float64(len(works)-first)
+			capped := before[last] - before[first] + float64(most*float64(len(works)-last))
+			for _, part := range [...]float64{-2, 0, 0.4, 0.6, 0.8} {
+				less := float64(part * least)
+				b.Value = earliest(b.Value, func(end float64) bool {
+					// The margin is for the difference of two long sums.
+					return covers(room(classes, end, least, most, less)+float64(rounding*f.work), capped-float64(count*less))
+				})
+			}
+		}
+	}
+	return b
+}
+
+// room returns the most value that the slots can hold by a time, when tasks have at least so much work,
+// and one is worth its work, up to most, less a constant that is below least.
+func room(classes []slotClass, end, least, most, less float64) (total float64) {
+	for _, c := range classes {
+		capacity := float64(float64(end*c.speed) * (1 + rounding))
+		fit, full, best := math.Floor(capacity/least), math.Floor(capacity/most), 0.0
+		// The value is concave in the number of tasks, so the best is at its bend or its end.
+		for _, n := range [...]float64{full, min(fit, full+1), fit} {
+			best = max(best, min(capacity, float64(n*most))-float64(n*less))
+		}
+		total += float64(best * c.count)
+	}
+	return total
+}
+
+func (f *facts) slotClasses() (classes []slotClass, slots float64) {
+	hosts := slices.Clone(f.Hosts)
+	slices.SortStableFunc(hosts, func(a, b model.NodeID) int { return cmp.Compare(f.Nodes[b].Speed, f.Nodes[a].Speed) })
+	per := (len(hosts) + speedClasses - 1) / speedClasses
+	for i, h := range hosts {
+		if i%per == 0 && (i == 0 || f.speedOf(h) < classes[len(classes)-1].speed) {
+			classes = append(classes, slotClass{speed: f.speedOf(h)})
+		}
+		classes[len(classes)-1].count += float64(f.Nodes[h].Slots)
+		slots += float64(f.Nodes[h].Slots)
+	}
+	return classes, slots
+}

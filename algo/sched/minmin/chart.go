@@ -1,0 +1,156 @@
+package minmin
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"localitylab/algo/model"
+	"localitylab/algo/sim"
+)
+
+var never = math.Inf(1)
+
+// chart is the plan so far: when each slot and link is free, and what each site will hold.
+type chart struct {
+	*model.Topology
+	v          *sim.View
+	pick       Pick
+	contention bool
+	now        float64
+
+	tasks   []task // not yet booked, as listed
+	readers map[model.ObjectID][]*fetches
+	hosts   []host // by node
+	groups  []group
+
+	capacity []float64
+	busy     []float64 // by link: until when, counting all that is booked on it
+	staged   map[stagedKey]bool
+	stagings map[model.ObjectID]int // the sites that an object is booked to
+	steps    int
+}
+
+type stagedKey struct {
+	object model.ObjectID
+	site   model.NodeID
+}
+
+type host struct {
+	free, perWork float64 // when its first slot is free, and 1 ÷ its speed
+	slots         []float64
+	group         int32
+	// cluster is what the second-best choice must differ in: the host itself, or its site or rack.
+	cluster model.NodeID
+}
+
+// group is hosts that would all wait equally long for the inputs that they lack.
+type group struct {
+	hosts []model.NodeID // fastest first
+	front []model.NodeID // those that fewer than two others beat in both speed and time
+}
+
+// groupKey is what the hosts of a group have in common.
+type groupKey struct {
+	parent             model.NodeID
+	bandwidth, latency float64
+}
+
+func keyOf(n *model.Node) groupKey { return groupKey{n.Parent, n.Bandwidth, n.Latency} }
+
+// Groups returns how many kinds of host the estimates must tell apart. The cost of a plan grows with it.
+func Groups(t *model.Topology) int {
+	keys := map[groupKey]bool{}
+	for _, h := range t.Hosts {
+		keys[keyOf(&t.Nodes[h])] = true
+	}
+	return len(keys)
+}
+
+func newChart(v *sim.View, pick Pick, contention bool) *chart {
+	t := v.Topology()
+	c := &chart{
+		Topology: t, v: v, pick: pick, contention: contention, now: v.Now(),
+		readers: map[model.ObjectID][]*fetches{}, hosts: make([]host, len(t.Nodes)), capacity: t.Capacities(),
+		stagings: map[model.ObjectID]int{}, staged: map[stagedKey]bool{},
+	}
+	c.busy = slices.Repeat([]float64{c.now}, len(c.capacity))
+	c.addHosts()
+	for moving := range v.Transfers {
+		links, _ := t.Route(nil, moving.From, moving.To)
+		for _, link := range links {
+			c.busy[link] += moving.Remaining / c.capacity[link]
+		}
+		if t.Nodes[moving.To].Kind == model.Site {
+			c.staged[stagedKey{moving.Object, moving.To}] = true
+		}
+	}
+	for id := range v.Waiting {
+		f := c.newFetches(id)
+		c.tasks = append(c.tasks, task{fetches: f, work: v.Estimate(id)})
+		for _, o := range v.Inputs(id) {
+			c.readers[o] = append(c.readers[o], f)
+		}
+	}
+	return c
+}
+
+func (c *chart) addHosts() {
+	index := map[groupKey]int32{}
+	outermost := func(h model.NodeID) model.NodeID { return cmp.Or(c.Nodes[h].Site+1, c.Nodes[h].Rack+1, h+1) - 1 }
+	several := slices.ContainsFunc(c.Hosts, func(h model.NodeID) bool { return outermost(h) != outermost(c.Hosts[0]) })
+	for _, id := range c.Hosts {
+		node := &c.Nodes[id]
+		if !c.v.Up(id) {
+			continue
+		}
+		if _, known := index[keyOf(node)]; !known {
+			index[keyOf(node)], c.groups = int32(len(c.groups)), append(c.groups, group{})
+		}
+		h := &c.hosts[id]
+		*h = host{perWork: 1 / node.Speed, group: index[keyOf(node)], cluster: id}
+		if c.pick == XSufferage && several {
+			h.cluster = outermost(id)
+		}
+		h.slots = slices.Repeat([]float64{c.now}, min(c.v.FreeSlots(id), c.v.WaitingCount()))
+		for a := range c.v.AttemptsOn(id) {
+			left := float64(float64(c.v.Estimate(a.Task)*(1-c.v.Progress(a))) * h.perWork)
+			h.slots = append(h.slots, c.now+c.v.FetchTime(a)+left)
+		}
+		h.free = slices.Min(h.slots)
+		c.groups[h.group].hosts = append(c.groups[h.group].hosts, id)
+	}
+	for i := range c.groups {
+		g := &c.groups[i]
+		slices.SortStableFunc(g.hosts, func(a, b model.NodeID) int { return cmp.Compare(c.hosts[a].perWork, c.hosts[b].perWork) })
+		c.findFront(g)
+	}
+}
+
+func (c *chart) findFront(g *group) {
+	first, second := never, never
+	g.front = g.front[:0]
+	for _, id := range g.hosts {
+		if free := c.hosts[id].free; free < second {
+			g.front, first, second = append(g.front, id), min(first, free), max(first, free)
+		}
+	}
+	c.step(len(g.hosts))
+}
+
+// occupy books a host's first free slot until a time.
+func (c *chart) occupy(id model.NodeID, until float64) {
+	h := &c.hosts[id]
+	h.slots[slices.Index(h.slots, h.free)] = until
+	h.free = slices.Min(h.slots)
+	c.findFront(&c.groups[h.group])
+}
+
+// step counts work, and now and then lets the caller pause or stop the run.
+func (c *chart) step(work int) {
+	const between = 1 << 18
+	if c.steps += work; c.steps > between {
+		c.steps = 0
+		c.v.Report("booking tasks", 0, 0)
+	}
+}

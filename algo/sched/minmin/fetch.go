@@ -1,0 +1,169 @@
+package minmin
+
+import (
+	"slices"
+
+	"localitylab/algo/model"
+)
+
+// fetch is the estimate of getting a task's inputs to a host.
+type fetch struct {
+	takes float64 // with the links to itself
+	// out and in are the links towards the core and away from it that it would keep busy longest.
+	out, in claim
+}
+
+type claim struct {
+	link    model.LinkID
+	seconds float64 // 0 for no link
+}
+
+// fetches holds a task's estimates: one for each group, then one for each host that holds an input.
+type fetches struct {
+	id      model.TaskID
+	all     []fetch
+	holders []model.NodeID
+	booked  bool
+	stale   bool // about to be estimated again
+	changed bool // some became shorter since the task was last looked at in full
+}
+
+// mostHolders is how many hosts that hold a task's inputs are estimated apart from their groups.
+const mostHolders = 32
+
+func (c *chart) newFetches(id model.TaskID) *fetches {
+	f := &fetches{id: id, changed: true}
+	for _, o := range c.v.Inputs(id) {
+		for holder := range c.v.Holders(o) {
+			if c.Nodes[holder].Kind == model.Host && len(f.holders) < mostHolders && !slices.Contains(f.holders, holder) {
+				f.holders = append(f.holders, holder)
+			}
+		}
+	}
+	f.all = make([]fetch, len(c.groups)+len(f.holders))
+	c.estimate(f)
+	return f
+}
+
+func (c *chart) estimate(f *fetches) {
+	for i, g := range c.groups {
+		f.all[i] = c.fetchTo(f.id, g.hosts[0], false, nil)
+	}
+	for i, holder := range f.holders {
+		f.all[len(c.groups)+i] = c.fetchTo(f.id, holder, true, nil)
+	}
+}
+
+// fetchTo estimates a fetch. Unless own is set, the host stands for its group, and its own copies do not count
+// as local. If visit is set, it is told of every input that must move, and the links that it crosses.
+func (c *chart) fetchTo(t model.TaskID, host model.NodeID, own bool, visit func(model.ObjectID, []model.LinkID)) (f fetch) {
+	var buf [model.MaxRoute]model.LinkID
+	var held [4 * model.MaxRoute]claim
+	claims, site := held[:0], c.Nodes[host].Site
+	for _, o := range c.v.Inputs(t) {
+		from := c.v.Source(o, host)
+		if site != model.None && (from == model.None || !c.Within(from, site)) && c.staged[stagedKey{o, site}] {
+			from = site
+		}
+		if from == model.None {
+			continue
+		}
+		links, latency := c.Route(buf[:0], from, host)
+		if from == host && !own && c.Nodes[host].Bandwidth != never {
+			links = append(links, model.Link(host, model.Down))
+		}
+		slowest := 0.0
+		for _, link := range links {
+			seconds := float64(c.v.Size(o)) / c.capacity[link]
+			slowest = max(slowest, seconds)
+			// The host that stands for a group does not stand for the load on its own link.
+			if link.Node() != host || own {
+				claims = addClaim(claims, claim{link, float64(seconds * c.part(o, link))})
+			}
+		}
+		if f.takes += latency + slowest; visit != nil {
+			visit(o, slices.Clone(links))
+		}
+	}
+	for _, next := range claims {
+		side := &f.out
+		if next.link.Direction() == model.Down {
+			side = &f.in
+		}
+		if c.contention && c.crowding(next) > c.crowding(*side) {
+			*side = next
+		}
+	}
+	c.step(8 * len(c.v.Inputs(t)))
+	return f
+}
+
+// mostClaims is how many links of one fetch are told apart.
+const mostClaims = 64
+
+func addClaim(claims []claim, next claim) []claim {
+	for i := range claims {
+		if claims[i].link == next.link {
+			claims[i].seconds += next.seconds
+			return claims
+		}
+	}
+	if len(claims) == mostClaims {
+		return claims
+	}
+	return append(claims, next)
+}
+
+// arrival returns when a fetch can end at the soonest, whenever it begins.
+func (c *chart) arrival(f *fetch) float64 {
+	at := 0.0
+	if end := c.busy[f.out.link] + f.out.seconds; f.out.seconds > 0 && end > at {
+		at = end
+	}
+	if end := c.busy[f.in.link] + f.in.seconds; f.in.seconds > 0 && end > at {
+		at = end
+	}
+	return at
+}
+
+// bookFetch puts a task's inputs on the links, and notes those that its site will hold.
+func (c *chart) bookFetch(t model.TaskID, host model.NodeID) {
+	site := c.Nodes[host].Site
+	var fresh []model.ObjectID
+	c.fetchTo(t, host, true, func(o model.ObjectID, links []model.LinkID) {
+		for _, link := range links {
+			c.busy[link] += float64(c.part(o, link)*float64(c.v.Size(o))) / c.capacity[link]
+		}
+		if site != model.None && !c.staged[stagedKey{o, site}] && !c.v.Holds(site, o) {
+			fresh = append(fresh, o)
+		}
+	})
+	var stale []*fetches
+	for _, o := range fresh {
+		c.staged[stagedKey{o, site}] = true
+		c.stagings[o]++
+		for _, f := range c.readers[o] {
+			if !f.booked && !f.stale {
+				f.stale, stale = true, append(stale, f)
+			}
+		}
+	}
+	for _, f := range stale {
+		f.stale, f.changed = false, true
+		c.estimate(f)
+	}
+}
+
+// part is the share of a transfer that a link is expected to carry. An archive shares the sending of an
+// object with the sites that it is booked to. A site with hosts is charged in full, so that its data draws work to it.
+func (c *chart) part(o model.ObjectID, link model.LinkID) float64 {
+	if len(c.Nodes[link.Node()].Hosts) > 0 {
+		return 1
+	}
+	return 1 / float64(1+c.stagings[o])
+}
+
+// crowding ranks claims: the more hosts share a link, the longer its queue is likely to be.
+func (c *chart) crowding(on claim) float64 {
+	return on.seconds * float64(len(c.Nodes[on.link.Node()].Hosts)+1)
+}

@@ -1,0 +1,96 @@
+// Package minmin is the loop that Min-min, Max-min, Sufferage and XSufferage share (Casanova and others,
+// HCW 2000): estimate every task's completion time on every host, book one task, and repeat.
+//
+// The loop is exact, and so quadratic in the number of tasks. It stays quick by looking in full only at the
+// tasks whose last two best hosts show that they could be the next pick.
+package minmin
+
+import (
+	"localitylab/algo/model"
+	"localitylab/algo/sim"
+	"localitylab/algo/trace"
+)
+
+// Pick says which task is booked next.
+type Pick uint8
+
+// The four heuristics.
+const (
+	MinMin     Pick = iota // the smallest best time
+	MaxMin                 // the largest best time
+	Sufferage              // the largest gap between its two best hosts
+	XSufferage             // the largest gap between its two best sites
+)
+
+var rules = [...]*trace.Rule{
+	MinMin: {
+		Name: "smallest-best-time", Measure: "estimated end", Unit: trace.Seconds,
+		Because: "of the tasks left to book it could end soonest, at {score}, and {host} was its best host",
+	},
+	MaxMin: {
+		Name: "largest-best-time", Measure: "estimated end", Unit: trace.Seconds,
+		Because: "of the tasks left to book it would end latest even on its best host, {host}, at {score}",
+	},
+	Sufferage: {
+		Name: "largest-sufferage", Measure: "sufferage", Unit: trace.Seconds,
+		Because: "of the tasks left to book it would lose most ({score}) on its second-best host, and {host} was its best",
+	},
+	XSufferage: {
+		Name: "largest-site-sufferage", Measure: "site sufferage", Unit: trace.Seconds,
+		Because: "of the tasks left to book it would lose most ({score}) in its second-best site or rack, and {host} was its best host",
+	},
+}
+
+// New returns a scheduler for one run. With contention, estimates count what earlier bookings put on the links.
+func New(pick Pick, contention bool) sim.Scheduler {
+	return &scheduler{pick: pick, contention: contention}
+}
+
+type scheduler struct {
+	pick       Pick
+	contention bool
+
+	chart  *chart      // nil when a new plan is called for
+	queues [][]booking // by host
+}
+
+type booking struct {
+	task   model.TaskID
+	reason trace.Reason
+}
+
+func (s *scheduler) Decide(v *sim.View) {
+	for event := range v.Events {
+		if event.Kind == sim.TaskWaiting || event.Kind == sim.NodeDown || event.Kind == sim.NodeUp {
+			s.chart = nil
+		}
+	}
+	if v.WaitingCount() == 0 || v.FreeHostCount() == 0 {
+		return
+	}
+	if s.chart == nil {
+		s.chart, s.queues = newChart(v, s.pick, s.contention), make([][]booking, len(v.Topology().Nodes))
+		v.RefreshAll()
+	}
+	for host := range v.FreshOffers() {
+		s.startNext(v, host)
+	}
+}
+
+// startNext books only as far as it must to know a host's next task, since an arrival may end the plan.
+func (s *scheduler) startNext(v *sim.View, host model.NodeID) {
+	for {
+		for len(s.queues[host]) == 0 {
+			if len(s.chart.tasks) == 0 {
+				return
+			}
+			to, next := s.chart.bookNext()
+			s.queues[to] = append(s.queues[to], next)
+		}
+		next := s.queues[host][0]
+		if s.queues[host] = s.queues[host][1:]; v.IsWaiting(next.task) {
+			v.Start(next.task, host, next.reason)
+			return
+		}
+	}
+}

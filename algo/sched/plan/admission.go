@@ -1,0 +1,287 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"localitylab/algo/internal/pq"
+	"localitylab/algo/model"
+)
+
+// admission decides which deliveries start. A byte is worth more the longer the chain that waits for it,
+// and a delivery starts if it adds more worth a second than it takes from the transfers that it slows.
+type admission struct {
+	links   []link
+	version int     // changes whenever a rate may have
+	scale   float64 // 1 ÷ the longest chain at the start
+
+	owed []float64 // by node: the bytes of first copies that its up link has yet to start
+	// gone is, by object, the least depth at which it has crossed from one subtree to another.
+	gone    []int32
+	premium []float64 // by delivery: what it was worth to its source when it started
+
+	offers  []offer // by queue
+	ranking pq.Heap
+	ranked  pq.Index
+	trials  []trial // by node, as the source
+}
+
+// link is the transfers on one link, as of a version.
+type link struct {
+	flows   []share // slowest first
+	version int
+	spare   float64
+	level   float64 // the rate that one more transfer would get
+}
+
+type share struct {
+	delivery    int32
+	rate, worth float64
+}
+
+// offer is the best delivery that a queue could start.
+type offer struct {
+	delivery int32
+	from     model.NodeID
+	gain     float64
+	version  int
+}
+
+// trial is what a transfer to one node would get, and the worth a second that others would lose.
+type trial struct {
+	to         model.NodeID
+	version    int
+	rate, loss float64
+}
+
+func (t *timetable) prepareAdmission() {
+	t.admission = admission{
+		links: make([]link, len(t.capacity)), version: 1, owed: make([]float64, len(t.Nodes)),
+		gone: slices.Repeat([]int32{4}, len(t.objects)), premium: make([]float64, len(t.deliveries)),
+		offers: make([]offer, len(t.queues)), ranked: make(pq.Index, len(t.queues)), trials: make([]trial, len(t.Nodes)),
+	}
+	longest := t.floor
+	for id := range t.deliveries {
+		if item := &t.deliveries[id]; item.gate != model.None {
+			longest = max(longest, item.path)
+			t.owe(item, 1)
+		}
+	}
+	for n, owed := range t.owed {
+		longest = max(longest, owed/t.outflow(model.NodeID(n)))
+	}
+	for o := range t.gone {
+		t.gone[o] = 4
+	}
+	t.scale = 1 / longest
+}
+
+// firstCopy yields the exports that a delivery would be the first to call on.
+func (t *timetable) firstCopy(item *delivery, yield func(export)) {
+	depth := t.Nodes[t.gates[item.gate].node].Depth
+	if item.relay != nil || depth >= t.gone[item.object] {
+		return
+	}
+	for _, e := range t.objects[item.object].exports {
+		if e.depth >= depth && e.depth < t.gone[item.object] {
+			yield(e)
+		}
+	}
+}
+
+// owe adds what a delivery asks of up links to their debts (sign 1), or takes it off (sign -1).
+func (t *timetable) owe(item *delivery, sign float64) {
+	if item.relay != nil {
+		t.owed[item.from] += float64(sign * t.objects[item.object].size)
+		return
+	}
+	t.firstCopy(item, func(e export) { t.owed[e.node] += float64(sign * e.bytes) })
+	t.gone[item.object] = min(t.gone[item.object], t.Nodes[t.gates[item.gate].node].Depth)
+}
+
+func (t *timetable) discharge(id int32) {
+	t.premium[id] = t.worthToSource(&t.deliveries[id])
+	t.owe(&t.deliveries[id], -1)
+}
+
+var usq = int(tn("usq", 3))
+var srcw = tn("srcw", 1)
+var relayw = tn("relayw", 1)
+
+// urgency is the eighth power of a chain's length, so that the longest chains nearly always come first.
+func (t *timetable) urgency(chain float64) float64 { return squared(float64(chain*t.scale), usq) }
+
+// worthToSource is the worth of a byte to the up links that it relieves of a first copy.
+func (t *timetable) worthToSource(item *delivery) (worth float64) {
+	size := t.objects[item.object].size
+	t.firstCopy(item, func(e export) {
+		if rate := t.outflow(e.node); e.bytes > 0 {
+			last := t.gates[item.gate].deliveries
+			worth += float64(t.urgency(t.owed[e.node]/rate+t.deliveries[last[len(last)-1]].path)*(e.bytes/size)) / rate
+		}
+	})
+	return worth * srcw
+}
+
+// worthToGate is the worth of a byte to the subtree that it enters, once so many have been sent.
+func (t *timetable) worthToGate(item *delivery, sent float64) float64 {
+	if item.gate == model.None {
+		return t.urgency(t.floor) / t.bandwidth(item.to)
+	}
+	g, rate := &t.gates[item.gate], t.intake(item)
+	owed := g.owed
+	if item.started {
+		owed += t.objects[item.object].size - sent
+	}
+	if item.relay != nil {
+		return float64(relayw*item.relay.peers*t.urgency(1/t.scale)) / rate
+	}
+	last := &t.deliveries[g.deliveries[len(g.deliveries)-1]]
+	return t.urgency(max(item.path-sent/rate, owed/t.Nodes[g.node].Bandwidth+last.tail)) / rate
+}
+
+func (t *timetable) joinLinks(id int32, route []model.LinkID) {
+	t.version++
+	for _, l := range route {
+		t.links[l].flows = append(t.links[l].flows, share{delivery: id})
+	}
+}
+
+func (t *timetable) leaveLinks(id int32) {
+	var buf [model.MaxRoute]model.LinkID
+	route, _ := t.Route(buf[:0], t.deliveries[id].from, t.deliveries[id].to)
+	for _, l := range route {
+		t.links[l].flows = slices.DeleteFunc(t.links[l].flows, func(s share) bool { return s.delivery == id })
+	}
+}
+
+// look returns a link as it is now.
+func (t *timetable) look(id model.LinkID) *link {
+	l := &t.links[id]
+	if l.version == t.version {
+		return l
+	}
+	l.version, l.spare = t.version, t.capacity[id]
+	for i := range l.flows {
+		s := &l.flows[i]
+		s.rate, _ = t.net.Rate(t.flows[s.delivery])
+		s.worth, l.spare = -1, l.spare-s.rate
+	}
+	t.spend(1 + len(l.flows))
+	slices.SortStableFunc(l.flows, func(a, b share) int { return cmp.Compare(a.rate, b.rate) })
+	l.level = l.fill(t.capacity[id], 1)
+	return l
+}
+
+// fill returns the fair rate if the link's transfers, none faster than now, and some new ones shared a capacity.
+func (l *link) fill(capacity float64, more int) float64 {
+	for i, s := range l.flows {
+		if level := capacity / float64(len(l.flows)-i+more); level <= s.rate {
+			return level
+		}
+		capacity -= s.rate
+	}
+	if more == 0 {
+		return unlimited
+	}
+	return capacity / float64(more)
+}
+
+// try estimates the effect of one more transfer from its own links alone.
+func (t *timetable) try(from, to model.NodeID) *trial {
+	tr := &t.trials[from]
+	if tr.version == t.version && tr.to == to {
+		return tr
+	}
+	*tr = trial{to: to, version: t.version, rate: t.widest}
+	var buf [model.MaxRoute]model.LinkID
+	route, _ := t.Route(buf[:0], from, to)
+	t.spend(2 * len(route))
+	for _, id := range route {
+		tr.rate = min(tr.rate, t.look(id).level)
+	}
+	for _, id := range route {
+		l := &t.links[id]
+		if tr.rate <= l.spare*(1+1e-9) {
+			continue
+		}
+		level := l.fill(t.capacity[id]-tr.rate, 0)
+		for i := len(l.flows) - 1; i >= 0 && l.flows[i].rate > level; i-- {
+			tr.loss += float64(t.worthOfFlow(&l.flows[i]) * (l.flows[i].rate - level))
+		}
+	}
+	return tr
+}
+
+func (t *timetable) worthOfFlow(s *share) float64 {
+	if item := &t.deliveries[s.delivery]; s.worth < 0 {
+		sent := 0.0
+		if item.gate != model.None {
+			sent = t.objects[item.object].size - t.net.Remaining(t.flows[s.delivery])
+		}
+		s.worth = t.worthToGate(item, sent) + t.premium[s.delivery]
+	}
+	return s.worth
+}
+
+var (
+	// window is how many of a queue's next deliveries are weighed, and sourcesAsked how many copies of each.
+	window, sourcesAsked = int(tn("window", 8)), 8
+	// margin is how many times its harm a delivery must be worth.
+	margin = tn("margin", 1.1)
+)
+
+// bid finds a queue's best offer, and ranks it if it gains anything.
+func (t *timetable) bid(id int32) {
+	q, best := &t.queues[id], offer{delivery: model.None, version: t.version}
+	t.ranked.Remove(&t.ranking, id)
+	if capacity := t.capacity[q.link]; q.open.Len() == 0 || capacity != unlimited && t.look(q.link).spare < capacity*1e-3 {
+		return
+	}
+	asked := 0
+	for place := q.open.Next(0); place != model.None && asked < window; place = q.open.Next(place + 1) {
+		d := q.deliveries[place]
+		item := &t.deliveries[d]
+		if item.started || q.link.Direction() == model.Up && t.gone[item.object] <= t.Nodes[q.link.Node()].Depth {
+			q.open.Remove(place)
+			continue
+		}
+		asked++
+		worth, holders := t.worthToGate(item, 0)+t.worthToSource(item), t.supplyOf[d].holders
+		t.spend(2)
+		for i := range min(sourcesAsked, len(holders)) {
+			from := holders[i]
+			if len(holders) > sourcesAsked {
+				from = pick(t.dice, holders)
+			}
+			tr := t.try(from, item.to)
+			gain := float64(worth*tr.rate) - float64(margin*tr.loss)
+			if gain > best.gain || tr.loss == 0 && best.delivery == model.None {
+				best.delivery, best.from, best.gain = d, from, gain
+			}
+		}
+	}
+	if t.offers[id] = best; best.delivery != model.None {
+		t.ranked.Set(&t.ranking, id, -best.gain)
+	}
+}
+
+// admit starts deliveries from the hot queues, the most gainful first, until none gains.
+func (t *timetable) admit() {
+	for _, q := range t.hot {
+		t.queues[q].hot = false
+		t.bid(q)
+	}
+	t.hot = t.hot[:0]
+	for len(t.ranking) > 0 {
+		q := t.ranking[0].ID
+		if t.offers[q].version != t.version {
+			was := t.offers[q].gain
+			if t.bid(q); !t.ranked.Has(q) || t.offers[q].gain < was && t.ranking[0].ID != q {
+				continue
+			}
+		}
+		t.start(t.offers[q].delivery, t.offers[q].from)
+		t.bid(q)
+	}
+}

@@ -1,0 +1,255 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"localitylab/algo/internal/pq"
+	"localitylab/algo/model"
+)
+
+// delivery is one copy that the plan needs: an object's entry into the subtree of a gate.
+type delivery struct {
+	object   int32
+	gate     int32 // None for a transfer that was already under way
+	turn     int32 // its place in its gate's order
+	from, to model.NodeID
+	reader   int32 // the task that needs it soonest, or None
+
+	tail float64 // the computing that must follow its arrival
+	path float64 // the longest chain of transfers and computing that begins with it
+
+	started    bool
+	start, end float64
+	relay      *relay // set if it is a hop of a broadcast
+	readers    []int32
+}
+
+// relay is a delivery's place in a broadcast tree.
+type relay struct {
+	waitsFor int     // deliveries that have yet to land
+	frees    []int32 // deliveries that wait for this one
+	peers    float64 // how many zones get the object through it, its own included
+}
+
+// gate is a node's down link, with what must enter by it.
+type gate struct {
+	node       model.NodeID
+	deliveries []int32 // in the order wanted
+	tasks      []int32 // those below it that wait for one of them
+	owed       float64 // bytes not yet started
+}
+
+// atHand marks, in a table of deliveries, an object that is there already.
+const atHand = -1
+
+// demand is the set of deliveries that an assignment calls for, each gate's in order.
+type demand struct {
+	*problem
+	deliveries []delivery
+	gates      []gate
+	gateAt     []int32 // by node, or None
+	// brings holds the index plus one of the delivery that brings an object into a node's subtree.
+	brings table
+}
+
+// newDemand lists the deliveries for tasks that run at the given nodes, with the given time from
+// each one's start to the end of its slot's work.
+func newDemand(p *problem, at []model.NodeID, tails []float64, tree *broadcast) *demand {
+	d := &demand{problem: p, brings: p.newTable(len(p.objects)), gateAt: slices.Repeat([]int32{model.None}, len(p.Nodes))}
+	for o := range int32(len(p.objects)) {
+		p.mark(&d.brings, o, p.objects[o].holders, atHand)
+	}
+	for _, f := range p.flights {
+		d.deliveries = append(d.deliveries, delivery{object: f.object, gate: model.None, from: f.from, to: f.to, reader: model.None})
+		if f.object != model.None {
+			p.mark(&d.brings, f.object, []model.NodeID{f.to}, int32(len(d.deliveries)))
+		}
+	}
+	if tree != nil {
+		d.addTree(tree)
+	}
+	for _, t := range sortedBy(len(p.tasks), func(a, b int32) int { return descending(tails[a], tails[b]) }) {
+		for _, o := range p.tasks[t].inputs {
+			d.want(o, t, at[t], tails[t])
+		}
+	}
+	d.order(at)
+	return d
+}
+
+func (d *demand) add(o int32, entry, to model.NodeID) int32 {
+	if d.gateAt[entry] == model.None {
+		d.gateAt[entry], d.gates = int32(len(d.gates)), append(d.gates, gate{node: entry})
+	}
+	id, g := int32(len(d.deliveries)), &d.gates[d.gateAt[entry]]
+	d.deliveries = append(d.deliveries, delivery{object: o, gate: d.gateAt[entry], from: model.None, to: to, reader: model.None})
+	g.deliveries, g.owed = append(g.deliveries, id), g.owed+d.objects[o].size
+	d.brings.set(o, entry, id+1)
+	return id
+}
+
+func (d *demand) addTree(tree *broadcast) {
+	ids := make([]int32, len(tree.peers))
+	for i := range tree.reached {
+		ids[i] = d.add(tree.object, tree.peers[i].node, tree.peers[i].node)
+		d.deliveries[ids[i]].from, d.deliveries[ids[i]].relay = tree.peers[tree.hops[i].parent].node, &relay{}
+	}
+	for i := range tree.reached {
+		for _, before := range [...]int32{tree.hops[i].parent, tree.hops[i].after} {
+			if before != model.None && !tree.peers[before].root {
+				earlier := d.deliveries[ids[before]].relay
+				earlier.frees = append(earlier.frees, ids[i])
+				d.deliveries[ids[i]].relay.waitsFor++
+			}
+		}
+		for above := int32(i); !tree.peers[above].root; above = tree.hops[above].parent {
+			d.deliveries[ids[above]].relay.peers++
+		}
+	}
+}
+
+// want sees to it that an object reaches a task's node. A site takes it into its repository; a rack takes
+// it on the host that asks first, from which the others in the rack then get it.
+func (d *demand) want(o, t int32, at model.NodeID, tail float64) {
+	carrier := int32(model.None)
+	for _, n := range d.path[at] {
+		id := d.brings.get(o, n) - 1
+		switch {
+		case id != model.None:
+		case carrier != model.None:
+			d.brings.set(o, n, carrier+1)
+		case d.Nodes[n].Kind == model.Site:
+			id = d.add(o, n, n)
+		default:
+			carrier = d.add(o, n, at)
+			id = carrier
+		}
+		if id < 0 || d.deliveries[id].gate != d.gateAt[n] || d.gateAt[n] == model.None {
+			continue
+		}
+		item, g := &d.deliveries[id], &d.gates[d.gateAt[n]]
+		if item.reader == model.None {
+			item.reader, item.tail = t, tail
+		}
+		item.readers = append(item.readers, t)
+		if len(g.tasks) == 0 || g.tasks[len(g.tasks)-1] != t {
+			g.tasks = append(g.tasks, t)
+		}
+	}
+}
+
+// order sequences each gate's deliveries, and works out their paths from the last one back.
+func (d *demand) order(at []model.NodeID) {
+	pools := make([]zone, len(d.Nodes))
+	for _, s := range d.slots {
+		for _, n := range d.path[s.host] {
+			pools[n].speed, pools[n].fastest = pools[n].speed+s.speed, max(pools[n].fastest, s.speed)
+		}
+	}
+	peeler := peeler{demand: d, index: make(pq.Index, len(d.deliveries)), gone: make([]int32, len(d.tasks)), work: make([]float64, len(d.deliveries))}
+	for i := range d.gates {
+		g := &d.gates[i]
+		bandwidth := d.Nodes[g.node].Bandwidth
+		// Where hosts have their slots' order to go by and the link has time to spare, that order stands.
+		pooled := len(g.tasks) > 0 && d.Nodes[at[g.tasks[0]]].Kind != model.Host
+		if pooled || d.Nodes[g.node].Kind != model.Host && 2*g.owed/bandwidth > d.deliveries[g.deliveries[0]].tail {
+			peeler.peel(g, &pools[g.node])
+		}
+		path := 0.0
+		for turn, id := range slices.Backward(g.deliveries) {
+			item := &d.deliveries[id]
+			size := d.objects[item.object].size
+			path = max(path+size/bandwidth, item.tail+size/d.intake(item))
+			item.turn, item.path = int32(turn), path
+		}
+	}
+}
+
+// intake returns the best rate at which a delivery could come in.
+func (d *demand) intake(item *delivery) float64 {
+	return min(d.bandwidth(d.gates[item.gate].node), d.bandwidth(item.to))
+}
+
+// peeler orders a gate's deliveries from the back: last comes the one on which the least work depends for
+// each of its bytes, counting only tasks that no later delivery holds up anyway.
+type peeler struct {
+	*demand
+	heap  pq.Heap
+	index pq.Index
+	work  []float64 // by delivery
+	gone  []int32   // by task: the gate, plus one, at which it was last peeled off
+}
+
+func (p *peeler) peel(g *gate, pool *zone) {
+	for _, id := range g.deliveries {
+		for _, t := range p.deliveries[id].readers {
+			p.work[id] += p.tasks[t].work
+		}
+		p.rank(id)
+	}
+	mark := p.gateAt[g.node] + 1
+	var after, longest float64
+	for turn := range slices.Backward(g.deliveries) {
+		id := p.index.Pop(&p.heap)
+		g.deliveries[turn] = id
+		for _, t := range p.deliveries[id].readers {
+			if p.gone[t] == mark {
+				continue
+			}
+			work := p.tasks[t].work
+			p.gone[t], after, longest = mark, after+work, max(longest, work)
+			for _, o := range p.tasks[t].inputs {
+				if other := p.brings.get(o, g.node) - 1; other >= 0 && p.index.Has(other) {
+					p.work[other] -= work
+					p.rank(other)
+				}
+			}
+		}
+		if p.deliveries[id].tail = 0; after > 0 {
+			p.deliveries[id].tail = pool.span(after, longest)
+		}
+	}
+}
+
+func (p *peeler) rank(id int32) {
+	item := &p.deliveries[id]
+	key := p.work[id] / max(1, p.objects[item.object].size)
+	if item.relay != nil {
+		key = unlimited
+	}
+	p.index.Set(&p.heap, id, key)
+}
+
+// arrival returns when an object is in a node's subtree, and whether the plan brings it there at all.
+func (d *demand) arrival(o int32, n model.NodeID) (at float64, known bool) {
+	id := d.brings.get(o, n)
+	if id > 0 {
+		return d.deliveries[id-1].end, true
+	}
+	return 0, id == atHand
+}
+
+// releases returns when each task has its inputs at its node.
+func (d *demand) releases(at []model.NodeID) []float64 {
+	release := make([]float64, len(d.tasks))
+	for t := range d.tasks {
+		for _, o := range d.tasks[t].inputs {
+			arrival, _ := d.arrival(o, at[t])
+			release[t] = max(release[t], arrival)
+		}
+	}
+	return release
+}
+
+func descending(a, b float64) int { return cmp.Compare(b, a) }
+
+// sortedBy returns the numbers below n in the given order, ties by number.
+func sortedBy(n int, compare func(a, b int32) int) []int32 {
+	ids := make([]int32, n)
+	for i := range ids {
+		ids[i] = int32(i)
+	}
+	slices.SortFunc(ids, func(a, b int32) int { return cmp.Or(compare(a, b), cmp.Compare(a, b)) })
+	return ids
+}

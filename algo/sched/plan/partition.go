@@ -1,0 +1,311 @@
+package plan
+
+import (
+	"localitylab/algo/model"
+	"localitylab/algo/random"
+)
+
+// partition gives each task a zone. It anneals a weighted high norm of the times that each zone's slots
+// and each link would need. Between phases the weights move towards the resources that end last, as
+// Lagrange multipliers do, so the norm comes to stand for the maximum.
+type partition struct {
+	*ledger
+	zoning
+	*dice
+	zone  []int32 // by task
+	place []int32 // by task: its index in its zone's list
+
+	live      []int32   // the gauges that can have a load
+	share     []float64 // by index in live: its part of the capacity of its kind
+	scale     float64   // 1 ÷ the time that costs are relative to
+	squarings int       // the norm's power is 2 to this
+
+	moves []move // the proposal under trial
+}
+
+type move struct{ task, from, to int32 }
+
+func newPartition(p *problem, z zoning, d *dice) *partition {
+	a := &partition{
+		ledger: newLedger(p), zoning: z, dice: d, squarings: 2,
+		zone: make([]int32, len(p.tasks)), place: make([]int32, len(p.tasks)),
+	}
+	for _, in := range z.zones {
+		id := gaugeOf(in.node, workGauge)
+		a.gauges[id].perUnit, a.gauges[id].delay = 1/in.speed, in.busy/in.speed
+		a.live, a.share = append(a.live, id), append(a.share, in.speed/p.speed)
+	}
+	var bandwidth float64
+	for _, in := range z.zones {
+		bandwidth += p.bandwidth(in.node)
+	}
+	// After the last byte has crossed a link, a task has yet to run.
+	lastTask := p.work / float64(len(p.tasks)) / (p.speed / float64(len(p.slots))) * tn("last", 0.7)
+	for n := range model.NodeID(len(p.Nodes)) {
+		for _, id := range [...]int32{gaugeOf(n, upGauge), gaugeOf(n, downGauge)} {
+			if g := &a.gauges[id]; g.perUnit > 0 {
+				g.delay = lastTask
+				a.live, a.share = append(a.live, id), append(a.share, min(1, p.bandwidth(n)/bandwidth))
+			}
+		}
+	}
+	for i, id := range a.live {
+		a.gauges[id].weight = a.share[i]
+	}
+	return a
+}
+
+// seed gives each task its first zone: the one that it had in the last plan, else the cheapest of a few.
+// If within is set, it names for each task a node that the zone should lie in. It reports whether most
+// tasks kept their zone.
+func (a *partition) seed(within []model.NodeID) (warm bool) {
+	a.scale = 1 / a.floor
+	a.reprice()
+	kept := 0
+	for t := range int32(len(a.tasks)) {
+		allowed := func(z int32) bool {
+			return z != model.None && (within == nil || a.Within(a.zones[z].node, within[t]))
+		}
+		if was := a.tasks[t].was; was != model.None && allowed(a.at[was]) {
+			a.settle(t, a.at[was])
+			kept++
+			continue
+		}
+		best, least := int32(model.None), unlimited
+		for try := 0; try < 8 || best == model.None; try++ {
+			z := a.suggest(t, t)
+			if within != nil && !allowed(z) {
+				z = a.at[pick(a.dice, a.Nodes[within[t]].Hosts)]
+			}
+			if z == model.None {
+				continue
+			}
+			a.shift(t, z, 1)
+			if rise := a.rise(); rise < least || best == model.None {
+				best, least = z, rise
+			}
+			a.shift(t, z, -1)
+			a.restore()
+		}
+		a.settle(t, best)
+	}
+	return 2*kept > len(a.tasks)
+}
+
+func (a *partition) settle(t, z int32) {
+	a.shift(t, z, 1)
+	a.rise()
+	a.commit()
+	a.join(t, z)
+}
+
+func (a *partition) join(t, z int32) {
+	list := &a.zones[z].tasks
+	a.zone[t], a.place[t], *list = z, int32(len(*list)), append(*list, t)
+}
+
+func (a *partition) leave(t int32) {
+	list := &a.zones[a.zone[t]].tasks
+	last := (*list)[len(*list)-1]
+	(*list)[a.place[t]], a.place[last] = last, a.place[t]
+	*list = (*list)[:len(*list)-1]
+}
+
+// shift books a task's work and inputs at a zone (sign 1), or takes them away (sign -1).
+func (a *partition) shift(t, z, sign int32) {
+	node := a.zones[z].node
+	a.charge(gaugeOf(node, workGauge), float64(float64(sign)*a.tasks[t].work))
+	a.book(t, node, sign)
+	a.spend(1 + len(a.tasks[t].inputs))
+}
+
+var carryingWeight = tn("carry", 0.15)
+
+// rise returns by how much the cost has grown since the last commit.
+func (a *partition) rise() float64 {
+	rise := float64(carryingWeight * float64((a.carrying-a.savedCarrying)*a.scale))
+	for _, id := range a.touched {
+		g := &a.gauges[id]
+		g.trial = a.costOf(g)
+		rise += g.trial - g.cost
+	}
+	return rise
+}
+
+// farthest caps a gauge's time, relative to the scale, so that its power stays finite.
+const farthest = 1e4
+
+func (a *partition) costOf(g *gauge) float64 {
+	return float64(g.weight*squared(min(farthest, g.time()*a.scale), a.squarings)) / float64(int(1)<<a.squarings)
+}
+
+func (a *partition) reprice() {
+	a.commit()
+	for _, id := range a.live {
+		g := &a.gauges[id]
+		g.cost = a.costOf(g)
+	}
+	a.spend(len(a.live))
+}
+
+// longest returns the time of the resource that ends last.
+func (a *partition) longest() float64 {
+	longest := a.floor
+	for _, id := range a.live {
+		longest = max(longest, a.gauges[id].time())
+	}
+	return longest
+}
+
+// reweigh shifts weight to the resources that end last, and rescales so that a unit of cost is about a
+// relative change in the makespan.
+func (a *partition) reweigh() {
+	a.scale = 1 / a.longest()
+	var mean, pressure float64
+	for _, id := range a.live {
+		g := &a.gauges[id]
+		x := float64(g.time() * a.scale)
+		push := float64(g.weight * squared(x, a.squarings))
+		mean, pressure = mean+float64(push*x), pressure+push
+	}
+	if pressure > 0 && a.scale*a.floor < 1 {
+		mean /= pressure
+		for i, id := range a.live {
+			g := &a.gauges[id]
+			step := min(1.5, max(0.7, squared(g.time()*a.scale/mean, wstep)))
+			g.weight = min(wmax*a.share[i], max(wmin*a.share[i], g.weight*step))
+		}
+		if pressure < 1 {
+			a.scale /= max(0.5, random.Pow(pressure, 1/float64(int(1)<<a.squarings)))
+		}
+	}
+	a.reprice()
+}
+
+var wstep, wmax, wmin = int(tn("wstep", 3)), tn("wmax", 30), tn("wmin", 0.1)
+
+// anneal searches for so many steps while the temperature falls from hot to cold, in units of one task's
+// share of the cost.
+func (a *partition) anneal(steps int, hot, cold float64) {
+	if len(a.zones) < 2 {
+		return
+	}
+	phases := min(60, max(4, steps/(4*len(a.live)+400)))
+	for phase := range phases {
+		heat := hot * random.Pow(cold/hot, float64(phase)/float64(phases-1))
+		if a.squarings = int(tn("sq", 3)); heat < tn("sharp", 0.06) {
+			a.squarings++
+		}
+		a.reweigh()
+		a.search(steps/phases, heat/float64(len(a.tasks)))
+	}
+}
+
+func (a *partition) search(steps int, temperature float64) {
+	for end := a.steps + steps; a.steps < end; {
+		a.spend(4)
+		if a.propose(); len(a.moves) == 0 {
+			continue
+		}
+		for _, m := range a.moves {
+			a.shift(m.task, m.to, 1)
+			a.shift(m.task, m.from, -1)
+		}
+		if a.rise() > temperature*a.slack() {
+			for _, m := range a.moves {
+				a.shift(m.task, m.from, 1)
+				a.shift(m.task, m.to, -1)
+			}
+			a.restore()
+			continue
+		}
+		a.commit()
+		for _, m := range a.moves {
+			a.leave(m.task)
+			a.join(m.task, m.to)
+		}
+	}
+}
+
+// suggest draws a zone for a task: one that holds an input, one with another reader of it, or any.
+// Only tasks before placed have a zone.
+func (a *partition) suggest(t, placed int32) int32 {
+	if inputs, kind := a.tasks[t].inputs, a.below(8); len(inputs) > 0 && kind < 6 {
+		o := &a.objects[pick(a.dice, inputs)]
+		if other := pick(a.dice, o.readers); kind < 4 && other != t && other < placed {
+			return a.zone[other]
+		}
+		if z := a.at[pick(a.dice, o.holders)]; z != model.None {
+			return z
+		}
+	}
+	return int32(a.below(len(a.zones)))
+}
+
+// largestGroup is the most readers that an object may have for them to be moved together.
+const largestGroup = 256
+
+var pgroup, pswap = int(tn("pgroup", 10)), int(tn("pswap", 30))
+
+// propose draws a move: of one task, or of all that read one object in a zone; alone, or in exchange.
+func (a *partition) propose() {
+	a.moves = a.moves[:0]
+	t := int32(a.below(len(a.tasks)))
+	from, to := a.zone[t], a.suggest(t, int32(len(a.tasks)))
+	if from == to {
+		return
+	}
+	together := a.below(100) < pgroup
+	a.gather(t, to, together)
+	if others := a.zones[to].tasks; len(others) > 0 && a.below(100) < pswap {
+		a.gather(pick(a.dice, others), from, together)
+	}
+}
+
+func (a *partition) gather(t, to int32, together bool) {
+	from, readers := a.zone[t], []int32{t}
+	if inputs := a.tasks[t].inputs; together && len(inputs) > 0 {
+		if all := a.objects[pick(a.dice, inputs)].readers; len(all) <= largestGroup {
+			readers = all
+		}
+	}
+	for _, reader := range readers {
+		if a.zone[reader] == from {
+			a.moves = append(a.moves, move{reader, from, to})
+		}
+	}
+}
+
+// nodes returns each task's zone.
+func (a *partition) nodes() []model.NodeID {
+	nodes := make([]model.NodeID, len(a.tasks))
+	for t, z := range a.zone {
+		nodes[t] = a.zones[z].node
+	}
+	return nodes
+}
+
+// learn corrects each zone's gauges by what a timetable shows and they missed: the time that its slots
+// idle for want of data, and the work that is left when its last input arrives. It returns the makespan
+// that the timetable allows.
+func (a *partition) learn(release []float64) (makespan float64) {
+	// A zone may end as late as the busiest up link through no fault of its own.
+	sending := 0.0
+	for _, id := range a.live {
+		if id%gaugesPerNode == upGauge {
+			sending = max(sending, a.gauges[id].time())
+		}
+	}
+	for i := range a.zones {
+		z := &a.zones[i]
+		if len(z.tasks) == 0 {
+			continue
+		}
+		work, down := &a.gauges[gaugeOf(z.node, workGauge)], &a.gauges[gaugeOf(z.node, downGauge)]
+		end, own := z.finish(a.problem, release), max(work.time(), down.time())
+		missed := float64(tn("learn", 0.6) * (max(0, end-max(own, sending)) + min(0, end-own)))
+		work.delay, down.delay = max(0, work.delay+missed), max(0, down.delay+missed)
+		makespan = max(makespan, end)
+	}
+	return makespan
+}

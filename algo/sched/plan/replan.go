@@ -1,0 +1,164 @@
+package plan
+
+import (
+	"slices"
+
+	"localitylab/algo/model"
+	"localitylab/algo/trace"
+)
+
+// The steps of search that tasks bring with them, at an effort of 1.
+var (
+	stepsPerTask     = tn("per", 18000) // for each of the first fullRateTasks
+	stepsPerLateTask = 4000.0
+	fullRateTasks    = 2000
+	stepsPerFinished = 4000.0 // for planning again
+	leastSteps       = 2e6    // for a first plan, however small
+	reserveSteps     = 20e6   // lets a small run plan again as often as it likes
+)
+
+// purse keeps the steps spent on planning in proportion to the number of tasks.
+type purse struct {
+	tasks  int
+	fresh  float64 // brought by tasks that have not been planned yet
+	earned float64 // all that was ever brought
+}
+
+func (p *purse) admit(effort float64) {
+	steps := stepsPerLateTask
+	switch p.tasks++; {
+	case p.tasks == 1:
+		steps, p.earned = leastSteps, reserveSteps
+	case p.tasks <= fullRateTasks:
+		steps = stepsPerTask
+	}
+	steps = float64(steps * effort)
+	p.fresh, p.earned = p.fresh+steps, p.earned+steps
+}
+
+func (p *purse) earn(effort float64) { p.earned += float64(stepsPerFinished * effort) }
+
+// overhead is roughly the steps that a plan takes without any search.
+func (p *planner) overhead() float64 {
+	return float64(40*(len(p.Nodes)+len(p.lanes)) + 400*p.v.WaitingCount())
+}
+
+var replanDrift, replanAfter = tn("rdrift", 0.05), tn("rafter", 0.2)
+
+// wantsPlan reports whether there is cause for a new plan, and steps to pay for it.
+func (p *planner) wantsPlan() bool {
+	now := p.v.Now()
+	strayed := p.drift > replanDrift*(p.due-now) && now-p.plannedAt > replanAfter*(p.due-p.plannedAt)
+	if p.v.WaitingCount() == 0 || len(p.strays) == 0 && !p.upset && !strayed {
+		return false
+	}
+	return p.dice.steps == 0 || p.purse.earned-float64(p.dice.steps) >= p.overhead()
+}
+
+func (p *planner) replan() {
+	problem := p.snapshot()
+	if len(problem.slots) == 0 {
+		return
+	}
+	problem.derive()
+	wanted := p.purse.fresh + float64(p.Effort*float64(tn("again", 2000)*float64(len(problem.tasks))))
+	steps := int(max(0, min(wanted, p.purse.earned-float64(p.dice.steps))))
+	begin := p.dice.steps
+	p.dice.report = func() { p.v.Report("planning", min(steps, p.dice.steps-begin), steps) }
+	p.dice.spend(int(p.overhead()) / 2)
+	p.purse.fresh = 0
+	p.adopt(problem, solve(problem, p.dice, steps))
+	if debug {
+		println("planned at", int(p.v.Now()), "due", int(p.due))
+	}
+}
+
+// snapshot describes the present. It is all that planning knows.
+func (p *planner) snapshot() *problem {
+	v, s := p.v, &problem{layout: p.layout, relays: p.Prefetch}
+	objects := map[model.ObjectID]int32{}
+	for t := range v.Waiting {
+		spec := v.Task(t)
+		next := task{id: t, work: spec.Estimate, rank: p.jobs[spec.Job].rank, was: model.None, inputs: make([]int32, len(spec.Inputs))}
+		if lane := p.notes[t].lane; lane > 0 {
+			next.was = p.lanes[lane-1].host
+		}
+		for i, o := range spec.Inputs {
+			if _, known := objects[o]; !known {
+				objects[o] = int32(len(s.objects))
+				s.objects = append(s.objects, object{
+					id: o, size: float64(v.Size(o)), holders: slices.Collect(v.Holders(o)), coming: slices.Collect(v.Destinations(o)),
+				})
+			}
+			next.inputs[i] = objects[o]
+		}
+		if s.tasks = append(s.tasks, next); len(s.tasks)%4096 == 0 {
+			v.Report("planning", 0, 0)
+		}
+	}
+	for t := range v.Transfers {
+		f := flight{object: model.None, from: t.From, to: t.To, remaining: t.Remaining}
+		if o, wanted := objects[t.Object]; wanted && t.Purpose != trace.Read {
+			f.object = o
+		}
+		s.flights = append(s.flights, f)
+	}
+	for _, host := range p.Hosts {
+		p.addSlots(s, host)
+	}
+	return s
+}
+
+// addSlots adds those of a host's lanes that tasks could use, but no more idle ones than there are tasks.
+func (p *planner) addSlots(s *problem, host model.NodeID) {
+	idle, perByte := 0, 0.0
+	if p.store[host] == host {
+		perByte = 1 / p.Nodes[host].Disk
+	}
+	for _, id := range p.lanesOf[host] {
+		l := &p.lanes[id]
+		if l.running == model.None {
+			idle++
+		}
+		if !p.v.Up(host) || p.waitsForMaps(l) || l.running == model.None && idle > len(s.tasks) {
+			continue
+		}
+		p.observe(id)
+		s.slots = append(s.slots, slot{host: host, lane: id, speed: p.speed(host), free: p.freeAt(l) - p.v.Now(), perByte: perByte})
+	}
+}
+
+// adopt replaces the queues and the timetable with those of a solution.
+func (p *planner) adopt(s *problem, plan solution) {
+	now := p.v.Now()
+	p.plannedAt, p.due, p.drift, p.upset, p.nextSweep = now, now+plan.makespan, 0, false, now
+	for _, t := range p.strays {
+		p.notes[t].stray = false
+	}
+	p.strays = p.strays[:0]
+	for id := range p.lanes {
+		l := &p.lanes[id]
+		for _, t := range l.queue {
+			p.notes[t].lane = 0
+		}
+		if l.queue, l.queued, l.fed = nil, 0, false; l.running != model.None && p.notes[l.running].end > 0 {
+			p.notes[l.running].end = l.free
+		}
+	}
+	for i, r := range plan.rows {
+		slot := &s.slots[i]
+		l, end := &p.lanes[slot.lane], slot.free
+		for _, e := range r.entries {
+			t := &s.tasks[e.task]
+			end = max(end, e.release) + e.duration
+			l.queue, l.queued = append(l.queue, t.id), l.queued+t.work
+			p.notes[t.id] = note{lane: slot.lane + 1, end: now + end, seen: true}
+		}
+	}
+	p.adoptTimetable(s, plan)
+	for id := range int32(len(p.lanes)) {
+		p.review(id)
+	}
+	p.v.RefreshAll()
+	p.sweep()
+}

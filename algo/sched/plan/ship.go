@@ -1,0 +1,151 @@
+package plan
+
+import (
+	"slices"
+
+	"localitylab/algo/model"
+)
+
+// shipping follows the plan's timetable of transfers.
+type shipping struct {
+	shipments []shipment // not yet due, by start
+	// stalled holds, by object, shipments that are due but whose source has yet to get its own copy.
+	stalled map[model.ObjectID][]shipment
+	retry   []shipment
+	awaited map[copyKey]bool // copies that are planned or on their way
+}
+
+type copyKey struct {
+	object model.ObjectID
+	node   model.NodeID
+}
+
+type shipment struct {
+	object   model.ObjectID
+	from, to model.NodeID
+	start    float64
+	readBy   float64 // the planned end of the task that needs it first
+	relay    bool
+}
+
+// adoptTimetable keeps the deliveries that the final packing still needs, and that have room.
+func (p *planner) adoptTimetable(s *problem, plan solution) {
+	p.shipping = shipping{stalled: map[model.ObjectID][]shipment{}, awaited: map[copyKey]bool{}}
+	readers := plan.readers(s)
+	var shipments []shipment
+	for _, id := range plan.order {
+		if item := &plan.demand.deliveries[id]; readers[id] != model.None {
+			shipments = append(shipments, shipment{
+				s.objects[item.object].id, item.from, item.to, p.v.Now() + item.start, p.notes[s.tasks[readers[id]].id].end, item.relay != nil,
+			})
+		}
+	}
+	p.findKeepers(shipments)
+	p.shipments = slices.DeleteFunc(shipments, func(s shipment) bool { return p.keeper[s.to] != model.None && !s.relay })
+	for _, s := range p.shipments {
+		p.awaited[copyKey{s.object, s.to}] = true
+	}
+	for _, f := range s.flights {
+		if f.object != model.None && p.keeper[f.to] == model.None {
+			p.awaited[copyKey{s.objects[f.object].id, f.to}] = true
+		}
+	}
+}
+
+// readers returns for each delivery the task that needs it first, directly or through a later delivery
+// that is sent on from it; None if no task does.
+func (s *solution) readers(p *problem) []int32 {
+	readers := slices.Repeat([]int32{model.None}, len(s.demand.deliveries))
+	starts := slices.Repeat([]float64{unlimited}, len(readers))
+	for i, r := range s.rows {
+		start := p.slots[i].free
+		for _, e := range r.entries {
+			start = max(start, e.release)
+			for _, o := range p.tasks[e.task].inputs {
+				if id := s.demand.brings.get(o, p.store[p.slots[i].host]) - 1; id >= 0 && start < starts[id] {
+					readers[id], starts[id] = e.task, start
+				}
+			}
+			start += e.duration
+		}
+	}
+	for _, id := range slices.Backward(s.order) {
+		item := &s.demand.deliveries[id]
+		if readers[id] == model.None || p.column[item.from] == model.None {
+			continue
+		}
+		if source := s.demand.brings.get(item.object, item.from) - 1; source >= 0 && starts[id] < starts[source] {
+			readers[source], starts[source] = readers[id], starts[id]
+		}
+	}
+	return readers
+}
+
+// sameTime is the relative gap within which a shipment counts as due, as the plan's clock rounds differently.
+const sameTime = 1e-12
+
+// ship starts the shipments that are due.
+func (p *planner) ship() {
+	retry := p.retry
+	p.retry = nil
+	for _, s := range retry {
+		p.send(s)
+	}
+	for len(p.shipments) > 0 && p.shipments[0].start <= p.v.Now()*(1+sameTime) {
+		p.send(p.shipments[0])
+		p.shipments = p.shipments[1:]
+	}
+	if len(p.shipments) > 0 && p.v.WaitingCount() > 0 {
+		p.v.WakeAt(p.shipments[0].start)
+	}
+}
+
+func (p *planner) send(s shipment) {
+	v, from := p.v, s.from
+	if !p.holds(from, s.object) {
+		if p.awaited[copyKey{s.object, from}] && v.Up(from) {
+			p.stalled[s.object] = append(p.stalled[s.object], s)
+			return
+		}
+		from = v.Source(s.object, s.to)
+	}
+	sent := from != model.None && v.Up(s.to) && v.Prefetch(s.object, from, s.to, p.reasonToShip(s, from))
+	if !sent || p.holds(s.to, s.object) {
+		p.copyChanged(s.object, s.to)
+	}
+}
+
+// holds reports whether a node itself has a copy to send.
+func (p *planner) holds(n model.NodeID, o model.ObjectID) bool {
+	for holder := range p.v.Holders(o) {
+		if holder == n {
+			return true
+		}
+	}
+	return false
+}
+
+// copyChanged is called when a copy has arrived, or will not: either way nothing need wait for it any longer.
+func (p *planner) copyChanged(o model.ObjectID, at model.NodeID) {
+	p.whet(at)
+	if key := (copyKey{o, at}); p.awaited[key] {
+		delete(p.awaited, key)
+		p.v.Refresh(at)
+		p.retry = append(p.retry, p.stalled[o]...)
+		delete(p.stalled, o)
+	}
+}
+
+// awaits reports whether the plan has yet to bring one of a task's inputs to a host's store.
+func (p *planner) awaits(t model.TaskID, host model.NodeID) bool {
+	if len(p.awaited) == 0 {
+		return false
+	}
+	store, site := p.store[host], p.Nodes[host].Site
+	for _, o := range p.v.Inputs(t) {
+		if p.awaited[copyKey{o, store}] || site != store && site != model.None && p.awaited[copyKey{o, site}] {
+			return true
+		}
+	}
+	return false
+}

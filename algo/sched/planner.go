@@ -1,0 +1,36 @@
+package sched
+
+import (
+	"localitylab/algo/model"
+	"localitylab/algo/param"
+	"localitylab/algo/report"
+	"localitylab/algo/sched/plan"
+	"localitylab/algo/sim"
+)
+
+var plannerEntry = Entry{
+	Scheduler: report.Scheduler{
+		Name: "planner", Title: "Planner", Suits: "any",
+		Summary: "Plans where tasks run and when data moves together, sends data ahead, and plans again when the run strays. It relies on estimates of work.",
+		Source:  "Our own.",
+		Choices: []string{
+			"It aims at the makespan of the tasks that have arrived, not at fairness among jobs or at few bytes moved.",
+			"Most of its gain comes from scheduling transfers, which the published rules do not do.",
+			"A task starts once its inputs have been sent ahead, so it counts as local; compare the bytes moved too.",
+		},
+		Options: []param.Spec{
+			{
+				Key: "prefetch", Label: "Prefetch", Kind: param.Bool, Default: "true",
+				Help: "Send inputs ahead on a timetable. Without it, tasks fetch their inputs when they start, as under the other schedulers.",
+			},
+			{
+				Key: "effort", Label: "Effort", Kind: param.Number, Default: "1", Min: 0.01, Max: 100,
+				Help: "Multiplies the steps of search. Steps are counted, never timed, so a result repeats on any machine.",
+			},
+		},
+	},
+	New: func(options param.Values) sim.Scheduler {
+		return plan.New(plan.Options{Prefetch: options.Bool("prefetch"), Effort: options.Number("effort")})
+	},
+	Check: func(m *model.Model) error { return checkSize(m, "planner", 250_000, 250_000) },
+}
