@@ -30,6 +30,8 @@ func (r *run) actions() []method {
 			}},
 		{"wake_at", "time", "Asks to decide at a time after now, whether or not anything happens then.", func(a arguments) value {
 			r.acted()
+			r.wakeUps++
+			r.meter.charge(r.wakeUps / 32) // the engine keeps them in a sorted list
 			r.view.WakeAt(a.number(0))
 			return starlark.None
 		}},

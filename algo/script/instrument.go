@@ -54,7 +54,7 @@ func markReturn(node syntax.Node) bool {
 
 func instrumentOperator(n *syntax.BinaryExpr) {
 	switch n.Op {
-	case syntax.PLUS, syntax.PIPE, syntax.AMP:
+	case syntax.PLUS, syntax.PIPE, syntax.AMP, syntax.PERCENT, syntax.LTLT:
 		n.X, n.Y = through(weighName, n.X), through(weighName, n.Y)
 	case syntax.STAR:
 		n.X, n.Y = through(factorName, n.X), through(factorName, n.Y)
@@ -88,15 +88,23 @@ func instrumentMethod(n *syntax.CallExpr) {
 	case name == "pop" && len(n.Args) == 1:
 		method.X = through(searchName, method.X)
 	}
-	if name := method.Name.Name; (name == "extend" || name == "join") && len(n.Args) == 1 {
-		if _, starred := n.Args[0].(*syntax.UnaryExpr); !starred {
-			n.Args[0] = through(weighName, n.Args[0])
+	if !slices.Contains([]string{"extend", "format", "join"}, method.Name.Name) {
+		return
+	}
+	for i, arg := range n.Args {
+		switch arg.(type) {
+		case *syntax.UnaryExpr, *syntax.BinaryExpr: // perhaps *args or key=value, which must stay as they are
+		default:
+			n.Args[i] = through(weighName, arg)
 		}
 	}
 }
 
-// through returns the expression name(x, others...), placed where x is.
+// through returns the expression name(x, others...), placed where x is. A written number weighs nothing.
 func through(name string, x syntax.Expr, others ...syntax.Expr) syntax.Expr {
+	if literal, ok := x.(*syntax.Literal); ok && name != returnedName && len(others) == 0 && (literal.Token == syntax.INT || literal.Token == syntax.FLOAT) {
+		return x
+	}
 	start, end := x.Span()
 	return &syntax.CallExpr{
 		Fn:     &syntax.Ident{NamePos: start, Name: name},
@@ -112,7 +120,7 @@ func (r *run) instruments() starlark.StringDict {
 	}
 	return starlark.StringDict{
 		weighName: pass(weighName, func(args starlark.Tuple) (starlark.Value, error) {
-			steps := weight(args[0])
+			steps := weight(args[0]) + textWeight(args[0])
 			if len(args) > 1 && args[1].Type() != "list" { // += extends a list where it is
 				steps += weight(args[1])
 			}
@@ -150,6 +158,18 @@ func weight(x starlark.Value) int {
 		}
 	}
 	return max(starlark.Len(x), 0)
+}
+
+// textWeight is the weight of the strings in a list or a tuple, which % and join copy.
+func textWeight(x starlark.Value) (steps int) {
+	if items, ok := x.(starlark.Indexable); ok && (x.Type() == "list" || x.Type() == "tuple") {
+		for i := range items.Len() {
+			if s, ok := items.Index(i).(starlark.String); ok {
+				steps += weight(s)
+			}
+		}
+	}
+	return steps
 }
 
 // repeatable reports whether a value is one of those that * repeats and that in has to search.

@@ -18,8 +18,9 @@ const DefaultSteps = 20_000_000
 const MaxPrinted = 64_000
 
 const (
-	callSteps   = 8      // a call between Go and Starlark takes about as long as so many steps
-	reportEvery = 20_000 // steps
+	callSteps    = 8       // a call between Go and Starlark takes about as long as so many steps
+	reportEvery  = 20_000  // steps
+	largestValue = 1 << 28 // items, of 16 bytes each: all that WebAssembly can address
 )
 
 // meter stops a script that takes too many steps while its run gets no further. A run gets further only
@@ -52,6 +53,9 @@ func (m *meter) charge(steps int) { m.thread.Steps += min(uint64(max(steps, 0)),
 func (m *meter) afford(steps int) error {
 	if m.charge(steps); m.exhausted() {
 		return m.limitFault()
+	}
+	if steps >= largestValue {
+		return &fault.Error{Problem: "this value is past the limit of what a browser's memory can hold"}
 	}
 	return nil
 }

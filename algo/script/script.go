@@ -136,7 +136,7 @@ func (r *run) Decide(v *sim.View) {
 		r.view = v
 		r.openWorld()
 	}
-	r.version++
+	r.version, r.wakeUps = r.version+1, 0
 	r.follow()
 	if r.decide != nil {
 		r.call(r.decide, r.viewValue)

@@ -209,6 +209,11 @@ func TestEndlessScriptsAreStopped(t *testing.T) {
 		"x = [0]\n  while True: x *= 2",
 		"x = [0]\n  x *= 1000000000",
 		"x = 'x'\n  while True: x += x",
+		"x = 'x'\n  while True: x = '%s%s' % (x, x)",
+		"x = 'x'\n  while True: x = '{}{}'.format(x, x)",
+		"x = 'x'\n  while True: x = ''.join([x, x])",
+		"x = 1\n  while True: x = x << 500",
+		"for i in range(1, 1 << 60): view.wake_at(i)",
 		"x = 3\n  while True: x = x * x",
 		"x = [0]\n  while True: x.insert(0, 1)",
 		"view.wake_at(view.now + 1)",
@@ -220,6 +225,14 @@ func TestEndlessScriptsAreStopped(t *testing.T) {
 		if e, ok := errors.AsType[*fault.Error](err); !ok || e.Line == 0 || !strings.Contains(e.Problem, "limit of 100,000 steps") {
 			t.Errorf("%q gave %v", body, err)
 		}
+	}
+}
+
+func TestNoLimitLetsAValueOutgrowABrowser(t *testing.T) {
+	o := scripted("x = [0] * 500000000")
+	o.Options = param.Settings{"steps": "1e12"}
+	if _, err := algo.Run(prepared(t, twoSites), o); err == nil || !strings.HasPrefix(err.Error(), "mine.star:1:9: this value is past the limit") {
+		t.Error(err)
 	}
 }
 

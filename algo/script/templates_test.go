@@ -104,3 +104,22 @@ func BenchmarkTemplates(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkEndless times how long the default limit lets an endless script run.
+func BenchmarkEndless(b *testing.B) {
+	p, err := algo.Prepare(examples.Must("grid-disjointed"))
+	if err != nil {
+		b.Fatal(err)
+	}
+	for name, body := range map[string]string{
+		"idle": "pass", "sums": "x = len(items) + len(items)", "questions": "view.missing(view.waiting[0], host)", "copies": "items = items + [host]",
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if _, err := algo.Run(p, scripted("def pick(host, view):\n  items = []\n  while True: "+body)); err == nil {
+					b.Fatal("it ended")
+				}
+			}
+		})
+	}
+}

@@ -97,6 +97,7 @@ type world struct {
 	openJobs starlark.Tuple // the same as things; nil once that is out of date
 	started  []bool         // by task
 	version  int            // grows whenever the tasks that wait or run may have changed
+	wakeUps  int            // asked for in this decision
 	rules    ruleBook
 }
 

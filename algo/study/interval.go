@@ -29,11 +29,14 @@ func Estimate(values []float64) *report.Estimate {
 	return e
 }
 
-// criticalT returns the 97.5th percentile of Student's t, to six decimals: the digits after those depend
-// on the machine's exp and log. It inverts the incomplete beta function as gonum's distuv does, which
-// would bring matrices into the browser's download.
-func criticalT(freedom int) float64 {
+// criticalT returns the 97.5th percentile of Student's t, to six decimals: the last digits depend on the
+// machine's exp and log.
+func criticalT(freedom int) float64 { return math.Round(unroundedT(freedom)*1e6) / 1e6 }
+
+// unroundedT inverts the incomplete beta function, since gonum's distuv would bring its matrices into
+// the browser's download.
+func unroundedT(freedom int) float64 {
 	nu := float64(freedom)
 	x := mathext.InvRegIncBeta(nu/2, 0.5, 0.05)
-	return math.Round(math.Sqrt(nu*(1-x)/x)*1e6) / 1e6
+	return math.Sqrt(nu * (1 - x) / x)
 }

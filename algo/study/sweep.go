@@ -64,12 +64,12 @@ func Parameters(plan report.StudyPlan, s *scenario.Scenario, schedulers []report
 
 func capital(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
 
-// generatorsInUse returns the generator of a part's recipe, and those that the sweep puts in its place.
+// generatorsInUse returns the generator of a part's recipe, or those that the sweep puts in its place.
 func generatorsInUse(plan report.StudyPlan, s *scenario.Scenario, part generate.Part) []generate.Generator {
 	names := []string{(*recipeOf(s, part)).Generator}
 	for _, sweep := range plan.Sweep {
 		if fault.Match(sweep.Parameter, []string{string(part) + "." + generatorKey, generatorKey}) >= 0 {
-			names = append(names, sweep.Values...)
+			names = sweep.Values
 		}
 	}
 	return slices.DeleteFunc(generate.Of(part), func(g generate.Generator) bool { return fault.Match(g.Name, names) < 0 })

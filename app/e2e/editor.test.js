@@ -17,10 +17,10 @@ test("a scheduler is typed, prints, fails at its line and is saved", async ({ pa
   await makespan(page, "3 s");
 
   await sheet(page).fill("def pick(host, view):");
-  await page.keyboard.type("\nprint(host, view.waiting)\nreturn max(view.waiting, key=lambda t: t.estimate)");
+  await page.keyboard.type("\nprint(host, view.waiting)\nreturn max(view.waiting, key=lambda t: t.estimat)");
   const editor = page.locator(".editor");
   await editor.getByText("script · line 3").waitFor();
-  await editor.getByText("Max: argument is an empty sequence").waitFor();
+  await editor.getByText("did you mean .estimate?").waitFor();
   await page.getByLabel("Printed").getByText("h1 [a, b, c]").waitFor();
   await page.getByRole("button", { name: "Reference" }).click();
   await screenshot(page, "editor fault");
@@ -28,7 +28,8 @@ test("a scheduler is typed, prints, fails at its line and is saved", async ({ pa
 
   await page.getByRole("button", { name: "Go there" }).click();
   await page.keyboard.press("End");
-  await page.keyboard.type(" if view.waiting else None");
+  await page.keyboard.press("Backspace");
+  await page.keyboard.type("e)");
   await makespan(page, "2 s");
   await page.keyboard.press("Escape");
   await page.keyboard.press("Tab");
@@ -38,7 +39,7 @@ test("a scheduler is typed, prints, fails at its line and is saved", async ({ pa
   await page.getByRole("button", { name: "Templates" }).click();
   await page.getByRole("menuitem", { name: "Storage Affinity" }).click();
   await eventually(async () => assert.match(await sheet(page).inputValue(), /start_by_affinity/));
-  await page.locator(".toast").getByRole("button", { name: "Undo" }).click();
+  await page.getByRole("button", { name: "Put the old one back" }).click();
   await eventually(async () => assert.equal(await sheet(page).inputValue(), typed));
   await eventually(async () => {
     await page.reload();
@@ -57,11 +58,22 @@ test("a script in a link waits for a click, and an endless one is stopped", { vi
 });
 
 test("a script that eats all memory costs only its worker", async ({ page, visit, problems }) => {
-  const glutton = "hoard = [0] * 500000000\ndef pick(host, view):\n  pass";
+  // This is just under 4 GiB, so the worker dies on asking for it, without first filling the machine.
+  const glutton = "hoard = [0] * 268000000\ndef pick(host, view):\n  pass";
   await visit({ scenario: { ...scenario(glutton), options: { steps: 1e12 } }, tab: "script" });
   await page.getByRole("button", { name: "Run the script" }).click();
   await page.getByText("ran out of memory").first().waitFor();
   await sheet(page).fill("def pick(host, view):\n  return view.random_waiting()");
   await finished(page);
-  problems.length = 0; // the worker's last words
+
+  await visit({ view: "experiments" });
+  const study = { seeds: 1, scenario: scenario(), schedulers: [{ script: glutton, options: { steps: 1e12 } }, "workqueue"] };
+  const buffer = Buffer.from(JSON.stringify(study));
+  await page.getByText("900 runs").waitFor();
+  await page.getByLabel("Open a study file").setInputFiles({ name: "study.json", mimeType: "application/json", buffer });
+  await page.getByText("2 runs").waitFor();
+  await page.getByRole("button", { name: "Run", exact: true }).click();
+  await page.getByRole("row", { name: /ran out of memory/ }).waitFor();
+  await page.getByRole("row", { name: /^workqueue 1 3.000/ }).waitFor();
+  problems.length = 0; // the workers' last words
 });

@@ -29,16 +29,19 @@ type Editor struct {
 	Printed  []string
 	OnChange func(source string)
 
-	draft   *string // what has been typed and has not yet taken effect
-	manual  protocol.ScriptManual
-	checked string // the source that mistake is about
-	mistake error
-	refusal error // of a file
-	helping bool
-	search  string
+	draft    *string // what has been typed and has not yet taken effect
+	manual   protocol.ScriptManual
+	checked  string // the source that mistake is about
+	mistake  error
+	refusal  error        // of a file
+	replaced *replacement // until the next typing
+	helping  bool
+	search   string
 
 	listing, checking, reading client.Job
 }
+
+type replacement struct{ before, what string }
 
 // OnMount implements app.Mounter.
 func (e *Editor) OnMount(ctx app.Context) {
@@ -68,7 +71,7 @@ func (e *Editor) typed(ctx app.Context, text string) {
 
 func (e *Editor) apply() {
 	if e.draft != nil {
-		e.Source, e.draft, e.refusal = *e.draft, nil, nil
+		e.Source, e.draft, e.refusal, e.replaced = *e.draft, nil, nil, nil
 		e.OnChange(e.Source)
 	}
 }
@@ -76,9 +79,18 @@ func (e *Editor) apply() {
 // replace puts other source in place of all that there is, and offers a way back.
 func (e *Editor) replace(source, what string) {
 	e.apply()
-	before, change := e.Source, e.OnChange
-	change(strings.ReplaceAll(source, "\r\n", "\n"))
-	ui.ToastAction("The script is now "+what+".", "Undo", func(app.Context) { change(before) })
+	e.replaced = &replacement{before: e.Source, what: what}
+	e.OnChange(strings.ReplaceAll(source, "\r\n", "\n"))
+}
+
+// wayBack is part of the editor, since a toast cannot be reached from a dialog.
+func (e *Editor) wayBack() app.UI {
+	undo := func(app.Context) {
+		e.draft = nil
+		e.OnChange(e.replaced.before)
+		e.replaced = nil
+	}
+	return ui.Notice("info", "The script is now "+e.replaced.what+".", ui.Button("undo", "Put the old one back", undo).Class("small"))
 }
 
 func (e *Editor) open(ctx app.Context, files []protocol.File) {
@@ -103,6 +115,7 @@ func (e *Editor) Render() app.UI {
 	return app.Div().Class("editor").Body(
 		e.toolbar(),
 		app.Div().Class("editor-body").Body(sheet, ui.If(e.helping, e.reference)),
+		ui.If(e.replaced != nil, e.wayBack),
 		ui.Error(fault, ui.If(sheet.Line > 0, func() app.UI { return ui.Button("", "Go there", goThere).Class("small") })),
 		ui.If(len(e.Printed) > 0, func() app.UI {
 			return app.Pre().Class("editor-output").Attr("role", "group").Aria("label", "Printed").TabIndex(0).Text(strings.Join(e.Printed, "\n"))

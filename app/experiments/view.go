@@ -8,6 +8,7 @@ import (
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"localitylab/algo/report"
+	"localitylab/algo/scenario"
 	"localitylab/app/client"
 	"localitylab/app/placement"
 	"localitylab/app/state"
@@ -114,17 +115,15 @@ func (v *View) choose(_ app.Context, choice string) {
 	}
 }
 
-// create starts a study of the workbench's scenario and scheduler, against the schedulers of its kind.
+// create starts a study of the workbench's scenario, with its script if it chose one, and the usual schedulers of its kind.
 func (v *View) create(app.Context) {
 	own := v.State.Scenario()
 	plan := report.StudyPlan{Name: "Study of " + cmp.Or(own.Name, "the workbench's scenario"), Seeds: 10}
-	kind := "grid"
-	if result := v.State.Run().Result; result != nil {
-		if suits := v.scheduler(result.Scheduler).Suits; suits == "cluster" {
-			kind = suits
-		}
+	usual := []string{"hadoop", "delay", "workqueue"}
+	if isGrid(own) {
+		usual = []string{"sil", "sa", "rr"}
 	}
-	for _, name := range map[string][]string{"grid": {"sil", "sa", "rr"}, "cluster": {"hadoop", "delay", "workqueue"}}[kind] {
+	for _, name := range usual {
 		plan.Schedulers = append(plan.Schedulers, report.Contender{Scheduler: name})
 	}
 	if protocol.IsScript(own.Scheduler) {
@@ -134,6 +133,13 @@ func (v *View) create(app.Context) {
 	v.Session.openNew(protocol.Study{Plan: plan, Document: v.State.Document()})
 	v.Session.foreign = plan.HasScripts() && !v.State.ScriptAllowed()
 	v.takeScenario()
+}
+
+func isGrid(s *scenario.Scenario) bool {
+	if s.Topology != nil {
+		return strings.EqualFold(s.Topology.Generator, "grid")
+	}
+	return !s.HasTopology() || slices.ContainsFunc(s.Nodes, func(n scenario.Node) bool { return n.Kind == scenario.Site })
 }
 
 func (v *View) deleteDialog() app.UI {

@@ -108,39 +108,31 @@ func (f *studyFlags) read(name string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(source, scenario.MaxFileBytes+1))
 }
 
-// open reads a study file, and changes it as the flags say.
+// open reads and checks a study file, and then changes it as the flags say.
 func (f *studyFlags) open(name string, reseeded bool) (*study.Study, error) {
 	text, err := f.read(name)
 	if err != nil {
 		return nil, err
 	}
-	inFile := func(err error) error {
-		if e, ok := errors.AsType[*fault.Error](scenario.Locate(err, text)); ok && name != "-" {
-			e.File = name
-			return e
-		}
-		return scenario.Locate(err, text)
+	s, err := algo.OpenStudy(text)
+	if e, ok := errors.AsType[*fault.Error](err); ok && name != "-" {
+		e.File = name
 	}
-	plan, base, err := study.Parse(text)
 	if err != nil {
-		return nil, inFile(err)
+		return nil, err
 	}
-	held := len(plan.Schedulers)
+	if s.Plan.HasScripts() && !f.allowScripts && !f.merge {
+		return nil, fmt.Errorf("%w; add --allow-scripts", algo.ErrStudyScripts)
+	}
+	plan, base := s.Written(), *s.Scenario
 	if reseeded {
 		plan.Seeds = f.seeds
 	}
 	plan.Metric, plan.Baseline, plan.Figure = cmp.Or(f.metric, plan.Metric), cmp.Or(f.baseline, plan.Baseline), cmp.Or(f.figure, plan.Figure)
-	if err := cmp.Or(f.addScripts(&plan), f.replaceTopology(base), f.reseed(base)); err != nil {
+	if err := cmp.Or(f.addScripts(&plan), f.replaceTopology(&base), f.reseed(&base)); err != nil {
 		return nil, err
 	}
-	s, err := algo.NewStudy(plan, base)
-	if err != nil {
-		return nil, inFile(err)
-	}
-	if own := (report.StudyPlan{Schedulers: s.Plan.Schedulers[:held]}); own.HasScripts() && !f.allowScripts && !f.merge {
-		return nil, fmt.Errorf("%w; add --allow-scripts", algo.ErrStudyScripts)
-	}
-	return s, nil
+	return algo.NewStudy(plan, &base)
 }
 
 func (f *studyFlags) addScripts(plan *report.StudyPlan) error {

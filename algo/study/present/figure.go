@@ -24,7 +24,7 @@ func SVG(r *report.StudyResult) []byte { return Figure{r}.Draw(plot.ColumnWidth)
 // quantity names what the figure shows.
 func quantity(r *report.StudyResult) string {
 	if r.Figure == report.FigureDifferences {
-		return r.Metric.Label + " less " + r.Baseline + "'s"
+		return r.Metric.Label + ", minus " + r.Baseline
 	}
 	return r.Metric.Label
 }
@@ -67,7 +67,7 @@ func (f Figure) Draw(width float64) *plot.Picture {
 		}
 	}
 	for _, sentence := range Caption(r) {
-		p.Text(4, p.Height+lineHeight/2, sentence, plot.Font{Size: 10, Colour: plot.Muted})
+		p.Text(4, p.Height+lineHeight/2.0, sentence, plot.Font{Size: 10, Colour: plot.Muted})
 		p.Height += lineHeight
 	}
 	f.wordTips(p)

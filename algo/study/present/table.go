@@ -74,7 +74,7 @@ func (s scale) estimate(e *report.Estimate, plusMinus string) string {
 func Table(r *report.StudyResult) plot.Table {
 	s := scaleOf(r)
 	withRatio := r.Metric.Unit != "ratio"
-	t := plot.Table{Columns: append(axisLabels(r), "Scheduler", "Runs", s.heading(r.Metric.Label), s.heading("Less "+r.Baseline+", paired"))}
+	t := plot.Table{Columns: append(axisLabels(r), "Scheduler", "Runs", s.heading(r.Metric.Label), s.heading("Minus "+r.Baseline+", paired"))}
 	if withRatio {
 		t.Columns = append(t.Columns, "Makespan ÷ bound")
 	}
