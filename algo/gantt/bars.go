@@ -12,7 +12,7 @@ import (
 
 const (
 	thinnestBar = 4   // pixels
-	mostBars    = 600 // the page draws this many, with their labels, within a frame
+	mostBars    = 400 // the page draws this many, with their labels, within a frame
 	labelledBar = 12  // pixels of lane
 	tint        = 0.62
 )
@@ -94,7 +94,11 @@ func (c *Chart) drawBar(p *plot.Picture, attempt int32, top, bottom float64) {
 		fetching := whole
 		fetching.W = min(whole.W, ready-whole.X)
 		computing.X, computing.W = whole.X+fetching.W, whole.W-fetching.W
-		if a.Outcome == trace.Done {
+		switch {
+		case a.Outcome != trace.Done:
+		case fetching.W < plot.HatchTile/2: // too narrow to show a hatch, which is slow to draw
+			p.Rect(fetching, plot.Style{Fill: plot.Border})
+		default:
 			p.Rect(fetching, fetchStyle(colour))
 		}
 	}
