@@ -25,6 +25,7 @@ test("the module gives the command line's bytes", async ({ page, site }) => {
     ["run", example("rack-loss"), { scheduler: "hadoop", options: { slowStart: 0.5 } }, "--scheduler hadoop --option slowStart=0.5"],
     ["run", hosts, {}, ""],
     ["assign", example("nvm"), { steps: true }, "--steps"],
+    ["study", { ...JSON.parse(readFileSync(join(root, "public/studies/patterns.json"))), seeds: 2, sweep: [] }, {}, ""],
     ["inspect", example("grid-disjointed"), {}, ""],
     ["risk", example("three-racks"), { lose: ["r1"], replication: 3 }, "--lose r1 --replication 3"],
   ];

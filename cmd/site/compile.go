@@ -12,12 +12,17 @@ import (
 // cold packages are compiled without inlining, which makes them a tenth smaller. No run spends time in them.
 var cold = []string{
 	"localitylab/app/...", "github.com/maxence-charriere/...", "github.com/hack-pad/...", "github.com/yuin/...",
-	"archive/zip", "encoding/json", "net/url", "regexp/syntax",
+	"localitylab/wasm/...", "localitylab/algo/blackboard", "localitylab/algo/edit", "localitylab/algo/explain",
+	"localitylab/algo/lesson/...", "localitylab/algo/study/...",
+	"go.starlark.net/syntax", "go.starlark.net/resolve", "go.starlark.net/internal/...",
+	"archive/zip", "encoding/json", "encoding/xml", "math/big", "net/url", "regexp/syntax",
 }
 
-// compile builds the two programs in place, where Go skips linking one that has not changed.
-func (s site) compile(out string) error {
-	modFile, err := slimGoApp(".tools")
+// workshop holds what the build makes on its way. Go skips linking a program there that has not changed.
+const workshop = ".tools"
+
+func (s site) compile() error {
+	modFile, err := slimGoApp(workshop)
 	if err != nil {
 		return err
 	}
@@ -29,7 +34,7 @@ func (s site) compile(out string) error {
 	var group errgroup.Group
 	for name, source := range programs {
 		build := exec.Command("go", flags...)
-		build.Args = append(build.Args, "-o", filepath.Join(out, name), source)
+		build.Args = append(build.Args, "-o", filepath.Join(workshop, name), source)
 		build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 		build.Stderr = os.Stderr
 		group.Go(build.Run)
@@ -38,7 +43,11 @@ func (s site) compile(out string) error {
 		return err
 	}
 	for name := range programs {
-		if s[name], err = os.ReadFile(filepath.Join(out, name)); err != nil {
+		module, err := os.ReadFile(filepath.Join(workshop, name))
+		if err != nil {
+			return err
+		}
+		if s[name], err = joinSegments(module); err != nil {
 			return err
 		}
 	}

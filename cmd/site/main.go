@@ -19,18 +19,14 @@ func main() {
 
 func build(out string, quick bool) error {
 	s := site{}
-	steps := []func() error{
-		func() error { return s.compile(out) },
-		s.gather,
-		s.assemble,
-	}
+	steps := []func() error{s.compile, s.gather, s.assemble}
 	if !quick {
 		steps = append(steps, s.addSingleFile, s.addZip)
 	}
-	for _, step := range append(steps, func() error { return s.write(out, "public") }) {
+	for _, step := range steps {
 		if err := step(); err != nil {
 			return err
 		}
 	}
-	return nil
+	return s.write(out, "public")
 }
