@@ -78,6 +78,13 @@ func TestATransferNamesItsRateAndItsLimitAtTheTimeAsked(t *testing.T) {
 	}
 }
 
+func TestAPrefetchGivesItsReasonFirst(t *testing.T) {
+	w := watchtest.Run(t, examples.Must("grid-one-many"), "planner")
+	x := w.Explain(w.Decisions[0], 0)
+	contains(t, x.Sentence, "d1 was sent ahead from origin to ", " at 0 s because ")
+	contains(t, x.Details[0], "limited by ")
+}
+
 func TestAnAttemptThatCameToNothingSaysWhy(t *testing.T) {
 	const hosts = `{"version": 1, "nodes": [{"id": "slow", "kind": "host"}, {"id": "fast", "kind": "host", "speed": 2}], "tasks": [{"id": "t", "work": 8}]`
 	copied := watchtest.Text(t, hosts+"}", "wqr")

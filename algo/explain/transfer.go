@@ -12,9 +12,12 @@ import (
 
 func transfer(r *replay.Replay, x *report.Explanation, time float64) {
 	t := &r.Trace.Transfers[x.Index]
-	x.Sentence = pace(r, x.Index, time)
+	first, second := pace(r, x.Index, time), purpose(r, t)
+	if t.Purpose == trace.Prefetch { // a decision, so its reason matters most
+		first, second = second, first
+	}
+	x.Sentence, x.Details = first, []string{second, extent(r, x.Index)}
 	weigh(r, x, t.Reason)
-	x.Details = append(x.Details, purpose(r, t), extent(r, x.Index))
 	if t.Attempt != model.None {
 		x.Related = append(x.Related, related(r, report.AttemptEvent, t.Attempt, ""))
 	}
@@ -52,7 +55,9 @@ func purpose(r *replay.Replay, t *trace.Transfer) string {
 	cargo, to := Cargo(r, t), node(r, t.To)
 	switch t.Purpose {
 	case trace.Prefetch:
-		return "The scheduler sent it ahead" + because(t.Reason, "{object}", cargo, "{from}", node(r, t.From), "{to}", to) + "."
+		from := node(r, t.From)
+		return fmt.Sprintf("%s was sent ahead from %s to %s at %s%s.",
+			cargo, from, to, seconds(t.Start), because(t.Reason, "{object}", cargo, "{from}", from, "{to}", to))
 	case trace.Repair:
 		return "HDFS made this copy to replace one that was down."
 	case trace.Shuffle:

@@ -19,6 +19,8 @@ const (
 	tallestLane = 26
 	stripHeight = 15
 	rightMargin = 8
+	legendGap   = 6
+	leastRoom   = 3 * tallestLane // for the lanes
 )
 
 // Chart is one window on a run.
@@ -43,7 +45,10 @@ func New(r *replay.Replay, run *report.Run, w report.Window) *Chart {
 	if c.Until == 0 {
 		c.Until = 1
 	}
-	height := math.Round(min(max(w.Height, tallestLane), c.AllLanes*tallestLane))
+	c.links = c.chooseLinks()
+	legend := new(plot.Picture).Legend(c.keys(tinted), 0, 0, c.width-4) // as tall in any style
+	rest := rulerHeight + float64(len(c.links))*(stripHeight+stripGap) + legendGap + legend
+	height := math.Floor(min(max(w.Height-rest, leastRoom), c.AllLanes*tallestLane))
 	c.FewestLanes = min(c.AllLanes, height/tallestLane)
 	c.Time, c.Lanes = c.Clamp(w.Time, w.Lanes)
 	if w.Reveal && c.selected.Kind != "" {
@@ -62,7 +67,6 @@ func New(r *replay.Replay, run *report.Run, w report.Window) *Chart {
 	c.LaneArea = plot.Box{X: left, Y: rulerHeight, W: math.Floor(c.width - left - rightMargin), H: height}
 	c.x = plot.Scale{Min: c.Time.From, Max: c.Time.To, From: left, To: left + c.LaneArea.W}
 	c.y = plot.Scale{Min: c.Lanes.From, Max: c.Lanes.To, From: rulerHeight, To: rulerHeight + height}
-	c.links = c.chooseLinks()
 	c.Bottom = c.strip(len(c.links)).Y - stripGap
 	c.Selection = c.selection()
 	return c
@@ -79,22 +83,21 @@ func (c *Chart) Picture() *plot.Picture {
 	c.drawRuler(p)
 	rows := c.rows()
 	c.drawLabels(p, rows)
-	var keys []plot.Key
-	if c.roomForBars(rows) {
-		keys = c.drawBars(p, rows)
+	c.drawThumb(p)
+	look := c.look(rows)
+	if look == pixels {
+		c.drawRaster(p, rows)
 	} else {
-		keys = c.drawRaster(p, rows)
+		c.drawBars(p, rows, look)
 	}
-	keys = append(keys, c.drawLinks(p)...)
-	if bound := c.run.LowerBound; bound > 0 && c.run.Complete {
-		style := plot.Style{Stroke: plot.Ink, Dash: plot.Dashed, Width: 1.2}
-		c.drawAcross(p, bound, style)
-		keys = append(keys, plot.Key{Label: "lower bound " + units.FormatSeconds(bound), Style: style, Line: true})
+	c.drawLinks(p)
+	if c.marksBound() {
+		c.drawAcross(p, c.run.LowerBound, boundStyle)
 	}
 	for _, b := range c.Selection {
 		p.Rect(b, plot.Style{Stroke: plot.Ink, Width: 2, Radius: 3})
 	}
-	p.Height = c.Bottom + 6 + p.Legend(keys, 2, c.Bottom+6, c.width-4)
+	p.Height = c.Bottom + legendGap + p.Legend(c.keys(look), 2, c.Bottom+legendGap, c.width-4)
 	return p
 }
 
@@ -112,6 +115,16 @@ func (c *Chart) drawRuler(p *plot.Picture) {
 	}
 	c.drawRule(p, c.LaneArea.X, c.LaneArea.Y, plot.Border)
 	c.drawRule(p, c.LaneArea.X, c.y.To, plot.Border)
+}
+
+// drawThumb shows, as a scroll bar does, which of the lanes are in view.
+func (c *Chart) drawThumb(p *plot.Picture) {
+	if c.Lanes.Span() < c.AllLanes {
+		area := c.LaneArea
+		length := max(12, area.H*c.Lanes.Span()/c.AllLanes)
+		top := area.Y + (area.H-length)*c.Lanes.From/(c.AllLanes-c.Lanes.Span())
+		p.Rect(plot.Box{X: c.x.To + 3, Y: top, W: 4, H: length}, plot.Style{Fill: plot.Border, Radius: 2})
+	}
 }
 
 // drawAcross marks a time on the lanes and the strips.

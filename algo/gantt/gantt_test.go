@@ -124,8 +124,11 @@ func TestAStragglerShowsAmongThousandsOfLanes(t *testing.T) {
 		tasks = append(tasks, fmt.Sprintf(`{"id": "t%d", "work": %d}`, i, work))
 	}
 	w := watchtest.Text(t, fmt.Sprintf(`{"version": 1, "nodes": [%s], "tasks": [%s]}`, strings.Join(hosts, ","), strings.Join(tasks, ",")), "workqueue")
-	chart := w.Gantt(report.Window{Width: 600, Height: 100})
+	chart := w.Gantt(report.Window{Width: 600, Height: 146}) // 100 rows, of 10 lanes each
 	p := chart.Picture()
+	if p.Height != 146 {
+		t.Fatalf("the picture is %v tall", p.Height)
+	}
 	raster := p.Shapes[slices.IndexFunc(p.Shapes, func(s plot.Shape) bool { return s.Kind == plot.KindRaster })].Raster
 	for y := range raster.Rows {
 		early, late := raster.Cells[y*raster.Columns+5], raster.Cells[y*raster.Columns+raster.Columns/2]

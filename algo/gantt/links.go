@@ -34,12 +34,7 @@ func (c *Chart) strip(i int) plot.Box {
 	return plot.Box{X: c.LaneArea.X, Y: top, W: c.LaneArea.W, H: stripHeight}
 }
 
-var useStyle = plot.Style{Fill: plot.Accent, Fade: 0.35}
-
-func (c *Chart) drawLinks(p *plot.Picture) []plot.Key {
-	if len(c.links) == 0 {
-		return nil
-	}
+func (c *Chart) drawLinks(p *plot.Picture) {
 	for i, link := range c.links {
 		b, usage := c.strip(i), c.r.Usage(link)
 		side := [...]string{" up", " down", " disk"}[link.Direction()]
@@ -50,7 +45,6 @@ func (c *Chart) drawLinks(p *plot.Picture) []plot.Key {
 		p.Target(plot.Box{Y: b.Y, W: b.X + b.W, H: b.H}, "link", c.r.LinkName(link)+", "+units.FormatRate(c.r.Capacity(link))+
 			"\n"+units.FormatPercent(usage.Mean(c.Time.From, c.Time.To))+" used in the time shown")
 	}
-	return []plot.Key{{Label: "link use, 0 to 100%", Style: useStyle}}
 }
 
 // skyline returns the outline of a link's use within a strip.

@@ -9,11 +9,8 @@ import (
 	"localitylab/algo/units"
 )
 
-// wasteColours is by outcome.
-var wasteColours = [...]plot.Colour{trace.Killed: plot.Ink, trace.Failed: plot.Danger, trace.Lost: plot.SeriesColour(3)}
-
 // drawRaster draws each row as a line of pixels.
-func (c *Chart) drawRaster(p *plot.Picture, rows []row) []plot.Key {
+func (c *Chart) drawRaster(p *plot.Picture, rows []row) {
 	columns := int(c.LaneArea.W)
 	raster := &plot.Raster{Columns: columns, Rows: int(c.LaneArea.H)}
 	raster.Cells = make([]plot.Colour, columns*raster.Rows)
@@ -32,20 +29,11 @@ func (c *Chart) drawRaster(p *plot.Picture, rows []row) []plot.Key {
 		}
 	}
 	p.Raster(c.LaneArea, raster)
-
-	var keys []plot.Key
-	for _, l := range c.localities() {
-		keys = append(keys, plot.Key{Label: localityLabel(l), Style: plot.Style{Fill: Colour(l)}})
-	}
-	keys = append(keys, plot.Key{Label: "fetching", Style: plot.Style{Fill: plot.Border}})
-	waste := func(o trace.Outcome) plot.Style { return plot.Style{Fill: wasteColours[o]} }
-	keys = append(keys, c.mishaps(waste, plot.Style{Fill: plot.DangerSoft})...)
 	if stride := c.stride(); stride > 1 {
 		p.Text(2, rulerHeight/2-1, "1 in "+units.FormatCount(stride), plot.Font{Size: 10, Colour: plot.Muted})
 		p.Target(plot.Box{W: c.LaneArea.X, H: rulerHeight}, "",
 			"Of every "+units.Plural(stride, "slot")+", the one that ends last is drawn. Zoom in on the hosts to see all.")
 	}
-	return keys
 }
 
 func (c *Chart) paintRow(cells []plot.Colour, row row) {
@@ -67,7 +55,7 @@ func (c *Chart) paintRow(cells []plot.Colour, row row) {
 		start := min(column(a.Start), len(cells)-1)
 		end := max(column(a.End), start+1)
 		switch {
-		case end-start > 5 && a.End < c.Time.To:
+		case end-start > 5 && a.End < c.Time.To && c.laneHeight() >= 2:
 			end-- // a gap between attempts
 		case column(a.End) <= start:
 			rest = c.r.Between(rest, c.Time.From+(float64(end)-0.5)/perSecond, c.Time.To) // skip the others in this pixel
@@ -78,6 +66,6 @@ func (c *Chart) paintRow(cells []plot.Colour, row row) {
 		}
 		ready := max(start, min(column(replay.FetchEnd(a)), end))
 		paint(start, ready, plot.Border)
-		paint(ready, end, Colour(a.Locality))
+		paint(ready, end, colourOf(a.Locality))
 	}
 }

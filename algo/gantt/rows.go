@@ -103,7 +103,7 @@ func (c *Chart) drawLabels(p *plot.Picture, rows []row) {
 		if top > c.y.From && bottom-top >= 6 {
 			c.drawRule(p, 0, top, plot.Border)
 		}
-		if y := max(top+line/2, (top+bottom)/2); g != model.None && y-line/2 >= free && y+line/2 <= c.y.To {
+		if y := (top + bottom) / 2; g != model.None && y-line/2 >= free && y+line/2 <= c.y.To {
 			p.Text(2, y, groupFont.Fit(nodes[g].Name, groupRoom), groupFont)
 			grouped, free = true, y+line/2+3
 		}

@@ -7,7 +7,7 @@ type Window struct {
 	Time  plot.Range `json:"time"`
 	Lanes plot.Range `json:"lanes"` // a lane is one slot of a host
 	Width float64    `json:"width"`
-	// Height is the most that the lanes may take; the axis, the links and the legend come on top.
+	// Height is the most that the picture should take. It takes more if that leaves the lanes too little.
 	Height float64 `json:"height"`
 	// Until lengthens the time axis, so that two runs can share it.
 	Until    float64 `json:"until"`

@@ -10,7 +10,6 @@ import (
 	"localitylab/app/browser"
 	"localitylab/app/canvas"
 	"localitylab/app/client"
-	"localitylab/app/route"
 	"localitylab/app/state"
 	"localitylab/app/ui"
 	"localitylab/wasm/protocol"
@@ -35,7 +34,7 @@ type Chart struct {
 	exports    client.Job
 	err        error
 	tabled     bool
-	stopKeys   func()
+	stops      []func()
 }
 
 // Zoom is the part of a run that is in view. A zero range is all, however long the next run is.
@@ -52,7 +51,7 @@ func (c *Chart) OnMount(ctx app.Context) {
 	c.surface.Attach(c.JSValue(), redraw)
 	c.veil, c.hand = c.JSValue().Call("querySelector", ".gantt-veil"), c.JSValue().Call("querySelector", ".gantt-hand")
 	c.listenToPointer()
-	c.stopKeys = browser.Listen(c.frame(), "keydown", c.pressed)
+	c.stops = []func(){browser.Listen(c.frame(), "keydown", c.pressed), canvas.OnChange(c.JSValue(), redraw)}
 	c.zoom().changed.Listen(ctx, func(struct{}) { redraw() })
 	c.State.Listen(ctx, state.Opened, func() { c.look(plot.Range{}, plot.Range{}) })
 	c.State.Listen(ctx, state.Ran, redraw)
@@ -74,8 +73,8 @@ func (c *Chart) OnUpdate(ctx app.Context) {
 // OnDismount implements app.Dismounter.
 func (c *Chart) OnDismount() {
 	c.surface.Detach()
-	if c.stopKeys != nil {
-		c.stopKeys()
+	for _, stop := range c.stops {
+		stop()
 	}
 	c.draws.Cancel()
 	c.picks.Cancel()
@@ -84,20 +83,21 @@ func (c *Chart) OnDismount() {
 
 func (c *Chart) frame() app.Value { return c.JSValue().Call("querySelector", ".gantt") }
 
-// laneHeight is the most that the lanes may take. On the workbench the chart shares the window with the
-// topology. Elsewhere the page scrolls, or is a frame that grows with its content.
-func laneHeight() float64 {
-	if route.Embedded() || route.View() != route.Workbench {
-		return 260
+// height is the most that the picture should take: what its box leaves, if the stylesheet says that the
+// box has a height of its own.
+func (c *Chart) height() float64 {
+	box := c.JSValue()
+	if app.Window().Call("getComputedStyle", box).Call("getPropertyValue", "--chart-fills").String() == "" {
+		return 400
 	}
-	const share, rest = 0.4, 175 // rest is the controls, the ruler, the links and the legend
-	return max(120, share*app.Window().Get("innerHeight").Float()/canvas.Magnification()-rest)
+	const gap = 6
+	return (box.Get("clientHeight").Float() - box.Get("firstElementChild").Get("offsetHeight").Float() - gap) / canvas.Magnification()
 }
 
 // request asks for what is in view at a width.
 func (c *Chart) request(width float64) protocol.GanttRequest {
 	return protocol.GanttRequest{Document: c.State.Run().Document, Window: report.Window{
-		Time: c.zoom().time, Lanes: c.zoom().lanes, Width: width, Height: laneHeight(), Until: c.Until, Selected: Selected(c.State),
+		Time: c.zoom().time, Lanes: c.zoom().lanes, Width: width, Height: c.height(), Until: c.Until, Selected: Selected(c.State),
 	}}
 }
 
@@ -155,7 +155,8 @@ func (c *Chart) look(time, lanes plot.Range) {
 	}
 }
 
-const help = "Click a bar to ask why. Drag to pan, and Ctrl with the wheel to zoom. W and S zoom, A and D pan, 0 shows all."
+const help = "Click a bar to ask why. Drag to pan, and Ctrl with the wheel to zoom. " +
+	"W and S zoom, A and D pan, E and Q enlarge and shrink the lanes, 0 shows all."
 
 // Render implements app.Composer.
 func (c *Chart) Render() app.UI {

@@ -6,6 +6,7 @@ import (
 	"localitylab/algo/report"
 	"localitylab/app/canvas"
 	"localitylab/app/client"
+	"localitylab/app/route"
 	"localitylab/app/state"
 	"localitylab/app/ui"
 	"localitylab/wasm/protocol"
@@ -23,7 +24,7 @@ type Events struct {
 	err   error
 }
 
-const pageSize = 10
+const pageSize = 6
 
 // OnMount implements app.Mounter.
 func (v *Events) OnMount(ctx app.Context) {
@@ -39,6 +40,9 @@ func (v *Events) OnDismount() { v.job.Cancel() }
 func (v *Events) ask(ctx app.Context) {
 	if v.asked.Document = v.State.Run().Document; v.asked.Document != nil {
 		client.Ask(ctx, &v.job, protocol.Events, v.asked, func(page protocol.EventsAnswer, err error) {
+			if v.kind == "" && !route.Embedded() { // it opens below the chart, perhaps out of sight
+				ctx.Defer(func(app.Context) { v.JSValue().Call("scrollIntoView", map[string]any{"block": "nearest"}) })
+			}
 			v.kind, v.page, v.err = v.asked.Kind, page, err
 		})
 	}

@@ -88,9 +88,9 @@ func (e *exporter) export(file *bytes.Buffer, kind string, files []string) ([]*r
 	if kind != ganttSVG {
 		return runs, w.Export(file, report.Export(kind), e.cli.progress())
 	}
-	window, theme := report.Window{Width: 960, Height: 640}, plot.Light
+	window, theme := report.Window{Width: 960, Height: 760}, plot.Light
 	if e.print {
-		window, theme = report.Window{Width: plot.ColumnWidth, Height: 300}, plot.Print
+		window, theme = report.Window{Width: plot.ColumnWidth, Height: 420}, plot.Print
 	}
 	_, err = file.Write(w.Gantt(window).Picture().SVG(theme))
 	return runs, err
