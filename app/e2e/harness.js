@@ -33,7 +33,7 @@ after(async () => {
 export function test(name, ...rest) {
   const body = rest.pop();
   const { skip, ...options } = rest[0] ?? {};
-  nodeTest(name, { skip }, async (t) => {
+  nodeTest(name, { skip, timeout: 240_000 }, async (t) => {
     const [browser, site] = await start();
     const context = await browser.newContext({ viewport: WIDE, serviceWorkers: "block", ...options });
     context.setDefaultTimeout(Number(process.env.PATIENCE ?? 30) * 1000);
