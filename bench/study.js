@@ -1,17 +1,18 @@
 // Measures a study in Chromium: 900 runs of 1,000 tasks under rr, sa and sil. Build first, then: node bench/study.js
 
 import { screenshot, test } from "../app/e2e/harness.js";
-import { browserTime, ms, watchPauses } from "./measure.js";
+import { browserTime, ms, processorTime, watchPauses } from "./measure.js";
 
 test("900 runs of 1,000 tasks", async ({ page, visit, t }) => {
   await visit({ view: "experiments" });
   await page.getByText("900 runs").waitFor();
-  const [processor, longestPause] = [await browserTime(page), await watchPauses(page)];
-  const [began, used] = [performance.now(), await processor()];
+  const [processor, own, longestPause] = [await browserTime(page), await processorTime(page), await watchPauses(page)];
+  const [began, used, usedByPage] = [performance.now(), await processor(), await own()];
   await page.getByRole("button", { name: "Run", exact: true }).click();
   await page.locator('[data-study="done"]').waitFor({ timeout: 600_000 });
   const cores = await page.evaluate(() => navigator.hardwareConcurrency);
   t.diagnostic(`${ms(performance.now() - began)} on ${cores} cores, for a target of 30 s on two`);
-  t.diagnostic(`${ms((await processor()) - used)} of processor time; the page's longest pause was ${ms(await longestPause())}`);
+  t.diagnostic(`${ms((await processor()) - used)} of processor time, ${ms((await own()) - usedByPage)} of it the page's`);
+  t.diagnostic(`the page's longest pause was ${ms(await longestPause())}`);
   await screenshot(page, "study benchmark");
 });

@@ -15,6 +15,7 @@ const (
 	weighName    = "$weigh"    // (x, others...)
 	searchName   = "$search"   // (x), on the right of in
 	factorName   = "$factor"   // (x), on either side of *
+	placeName    = "$place"    // (x): gives a loop a line, which while True would lack
 	returnedName = "$returned" // (x), in pick: notes the line, for an illegal decision
 )
 
@@ -36,6 +37,8 @@ func instrument(tree *syntax.File) {
 			instrumentOperator(n)
 		case *syntax.AssignStmt:
 			instrumentAssignment(n)
+		case *syntax.WhileStmt:
+			n.Cond = through(placeName, n.Cond)
 		case *syntax.SliceExpr:
 			n.X = through(searchName, n.X)
 		case *syntax.CallExpr:
@@ -55,9 +58,9 @@ func markReturn(node syntax.Node) bool {
 func instrumentOperator(n *syntax.BinaryExpr) {
 	switch n.Op {
 	case syntax.PLUS, syntax.PIPE, syntax.AMP, syntax.PERCENT, syntax.LTLT:
-		n.X, n.Y = through(weighName, n.X), through(weighName, n.Y)
+		n.X, n.Y = operand(weighName, n.X), operand(weighName, n.Y)
 	case syntax.STAR:
-		n.X, n.Y = through(factorName, n.X), through(factorName, n.Y)
+		n.X, n.Y = operand(factorName, n.X), operand(factorName, n.Y)
 	case syntax.IN, syntax.NOT_IN:
 		n.Y = through(searchName, n.Y)
 	default:
@@ -100,11 +103,16 @@ func instrumentMethod(n *syntax.CallExpr) {
 	}
 }
 
-// through returns the expression name(x, others...), placed where x is. A written number weighs nothing.
-func through(name string, x syntax.Expr, others ...syntax.Expr) syntax.Expr {
-	if literal, ok := x.(*syntax.Literal); ok && name != returnedName && len(others) == 0 && (literal.Token == syntax.INT || literal.Token == syntax.FLOAT) {
+// operand is through, but spares a written number, which weighs nothing.
+func operand(name string, x syntax.Expr) syntax.Expr {
+	if literal, ok := x.(*syntax.Literal); ok && (literal.Token == syntax.INT || literal.Token == syntax.FLOAT) {
 		return x
 	}
+	return through(name, x)
+}
+
+// through returns the expression name(x, others...), placed where x is.
+func through(name string, x syntax.Expr, others ...syntax.Expr) syntax.Expr {
 	start, end := x.Span()
 	return &syntax.CallExpr{
 		Fn:     &syntax.Ident{NamePos: start, Name: name},
@@ -137,6 +145,9 @@ func (r *run) instruments() starlark.StringDict {
 				return repeated{args[0], &r.meter}, nil
 			}
 			return args[0], r.meter.afford(weight(args[0]))
+		}),
+		placeName: pass(placeName, func(args starlark.Tuple) (starlark.Value, error) {
+			return args[0], r.meter.afford(callSteps)
 		}),
 		returnedName: pass(returnedName, func(args starlark.Tuple) (starlark.Value, error) {
 			if args[0] != starlark.None {

@@ -222,7 +222,7 @@ func TestEndlessScriptsAreStopped(t *testing.T) {
 		o := scripted("def pick(host, view):\n  " + body)
 		o.Options = param.Settings{"steps": "100000"}
 		_, err := algo.Run(prepared(t, twoSites), o)
-		if e, ok := errors.AsType[*fault.Error](err); !ok || e.Line == 0 || !strings.Contains(e.Problem, "limit of 100,000 steps") {
+		if e, ok := errors.AsType[*fault.Error](err); !ok || e.Line < 2 || !strings.Contains(e.Problem, "limit of 100,000 steps") {
 			t.Errorf("%q gave %v", body, err)
 		}
 	}

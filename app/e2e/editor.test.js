@@ -37,7 +37,7 @@ test("a scheduler is typed, prints, fails at its line and is saved", async ({ pa
 
   const typed = await sheet(page).inputValue();
   await page.getByRole("button", { name: "Templates" }).click();
-  await page.getByRole("menuitem", { name: "Storage Affinity" }).click();
+  await page.getByRole("button", { name: "Storage Affinity" }).click();
   await eventually(async () => assert.match(await sheet(page).inputValue(), /start_by_affinity/));
   await page.getByRole("button", { name: "Put the old one back" }).click();
   await eventually(async () => assert.equal(await sheet(page).inputValue(), typed));

@@ -73,10 +73,13 @@ func (s *Session) write(change func(*shelf) error) {
 		saved, _ := savedHeadings() // a store that cannot be read has just refused the change
 		id := place.id
 		browser.Post(func() {
+			same := err == nil && s.saveErr == nil && slices.EqualFunc(saved, s.saved, func(a, b heading) bool { return a.text == b.text })
 			if s.saved, s.saveErr = saved, err; s.shelf == place {
 				s.id = id
 			}
-			s.notify()
+			if !same {
+				s.notify()
+			}
 		})
 	})
 }

@@ -67,8 +67,7 @@ func (v *View) sweep(i int, label string) app.UI {
 	}
 	options, spec := []ui.Option{{Label: "Nothing"}}, param.Spec{}
 	for _, p := range s.summary.Parameters {
-		group, _, _ := strings.Cut(p.Key, ".")
-		if options = append(options, ui.Option{Value: p.Key, Label: p.Label + " (" + group + ")"}); p.Key == own.Parameter {
+		if options = append(options, ui.Option{Value: p.Key, Label: parameterLabel(p)}); p.Key == own.Parameter {
 			spec = p
 		}
 	}
@@ -103,6 +102,14 @@ func (v *View) sweep(i int, label string) app.UI {
 			}
 		}),
 	)
+}
+
+func parameterLabel(p param.Spec) string {
+	group, key, _ := strings.Cut(p.Key, ".")
+	if key == "generator" {
+		return "Kind of " + group
+	}
+	return p.Label + " (" + group + ")"
 }
 
 // splitValues lets "1,000, 2,000" and "1,000; 2,000" be two values, and "1,2,4" three.

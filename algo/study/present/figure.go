@@ -126,7 +126,7 @@ func alongAxis(axis report.StudyAxis) plot.Axis {
 	if len(axis.Numbers) == 0 {
 		return plot.Axis{Label: axis.Label, Names: axis.Values}
 	}
-	const wide = 16 // values that span more than this ratio get a logarithmic axis
+	const wide = 50 // values that span more than this ratio get a logarithmic axis
 	least := slices.Min(axis.Numbers)
 	return plot.Axis{
 		Label: axis.Label, Log: least > 0 && slices.Max(axis.Numbers) >= wide*least,
