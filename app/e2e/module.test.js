@@ -69,7 +69,7 @@ test("long work takes turns with short work, and a cancel stops it without costi
       const controller = new AbortController();
       const { promise: underWay, resolve: onProgress } = Promise.withResolvers();
       const long = window.lab.compare(slow, { signal: controller.signal, onProgress }).catch((error) => error.name);
-      await underWay;
+      await Promise.race([underWay, long]);
       const meanwhile = await window.lab.run(quick);
       controller.abort();
       const ending = await long;

@@ -34,8 +34,11 @@ func (s *State) Adjust(label string, change func(*scenario.Scenario) error) erro
 	return s.edit(step{label: label, adjusted: time.Now()}, change)
 }
 
-// Replace is Edit for a document that a worker made.
+// Replace is Edit for a document that a worker made. A script that it brings waits for a click.
 func (s *State) Replace(label string, d *protocol.Document) {
+	if script := d.Scenario.Script; script != "" && script != s.Scenario().Script {
+		s.scriptAllowed = false
+	}
 	s.apply(step{label: label}, d)
 }
 

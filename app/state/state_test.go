@@ -82,12 +82,16 @@ func TestWhatWaitsForAClick(t *testing.T) {
 	for status, d := range map[Status]*protocol.Document{
 		Idle:       protocol.NewDocument(&scenario.Scenario{Joint: &scenario.Joint{}}),
 		HeldScript: protocol.NewDocument(&scenario.Scenario{Nodes: hosts, Scheduler: "Script", Script: "x"}),
-		HeldLarge:  {Scenario: &scenario.Scenario{}, Bulk: &protocol.Bulk{Counts: protocol.Counts{Objects: holdAbove + 1}}},
+		HeldLarge:  {Scenario: &scenario.Scenario{}, Bulk: &protocol.Bulk{ID: "lists", Counts: protocol.Counts{Objects: holdAbove + 1}}},
 	} {
 		s := blank()
 		s.AllowScript() // leave for one document is none for the next
 		if s.Open(d); s.Run().Status != status {
 			t.Errorf("status %d, want %d", s.Run().Status, status)
+		}
+		s = blank()
+		if s.Replace("Import", d); s.Run().Status != status {
+			t.Errorf("after Replace: status %d, want %d", s.Run().Status, status)
 		}
 	}
 }
