@@ -8,7 +8,7 @@ usage() {
 usage: ./build.sh [COMMAND]
 
   (none)          build the site into dist/, with the single file and the zip
-  quick           the same without those two
+  quick [-lines]  the same without those two; -lines keeps line numbers in stack traces
   serve [FLAG]... build, then serve on this machine; needs only Go
   test            lint and test everything, installing the tools that are missing
   e2e [NAME]...   build quickly, then run app/e2e/NAME.test.js in Chromium
@@ -24,7 +24,7 @@ command=${1:-build}
 shift || true
 case $command in
   build) go run ./cmd/site ;;
-  quick) go run ./cmd/site -quick ;;
+  quick) go run ./cmd/site -quick "$@" ;;
   serve)
     go run ./cmd/site -quick
     exec go run ./cmd/locality serve "$@"

@@ -62,7 +62,7 @@ function watch(context) {
   context.on("weberror", (event) => problems.push(String(event.error())));
   context.on("console", (message) => {
     const text = message.text();
-    if (message.type() === "error" || /^(panic:|fatal error:|\s+localitylab\/)/.test(text)) problems.push(text);
+    if (message.type() === "error" || /^(panic:|fatal error:|localitylab\/)/.test(text)) problems.push(text);
   });
   context.on("request", (request) => {
     const from = request.serviceWorker() || request.isNavigationRequest() ? request.url() : request.frame().url();

@@ -21,7 +21,7 @@ var cold = []string{
 // workshop holds what the build makes on its way. Go skips linking a program there that has not changed.
 const workshop = ".tools"
 
-func (s site) compile() error {
+func (s site) compile(lines bool) error {
 	modFile, err := slimGoApp(workshop)
 	if err != nil {
 		return err
@@ -47,7 +47,7 @@ func (s site) compile() error {
 		if err != nil {
 			return err
 		}
-		if s[name], err = joinSegments(module); err != nil {
+		if s[name], err = shrink(module, lines); err != nil {
 			return err
 		}
 	}

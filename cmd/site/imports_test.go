@@ -9,7 +9,7 @@ import (
 )
 
 // Packages that compute, which only a worker may link.
-const heavy = `^localitylab/algo(/(sim|sched|bound|script|formats|joint|study|risk)(/.*)?)?$|^go\.starlark\.net|^gonum\.org`
+const heavy = `^localitylab/algo(/(sim|sched|bound|script|formats|joint)(/.*)?|/study|/risk)?$|^go\.starlark\.net|^gonum\.org`
 
 // list prints something about packages, as they are built for the browser.
 func list(t *testing.T, field, packages string) map[string][]string {

@@ -16,10 +16,10 @@ const (
 
 var errNotGoModule = errors.New("this is not a module as Go's linker writes them")
 
-// joinSegments rewrites a module's data as one segment, which fills memory with the same bytes. Go's linker
-// skips each run of zeroes by starting another segment, up to 100,000 of them. Their offsets do not compress,
-// while zeroes do: one segment is 200 kB less to download.
-func joinSegments(module []byte) ([]byte, error) {
+// shrink rewrites a module's data as one segment, with or without its line numbers. Go's linker skips each run
+// of zeroes by starting another segment, up to 100,000 of them. Their offsets do not compress, while zeroes
+// do: one segment is 200 kB less to download.
+func shrink(module []byte, lines bool) ([]byte, error) {
 	in := cursor{rest: module}
 	out := slices.Clone(in.take(headerLength))
 	for len(in.rest) > 0 && !in.short {
@@ -27,6 +27,9 @@ func joinSegments(module []byte) ([]byte, error) {
 		section := in.take(in.number())
 		if id == dataSection {
 			memory, err := initialMemory(section)
+			if err == nil && !lines {
+				err = dropLineNumbers(memory)
+			}
 			if err != nil {
 				return nil, err
 			}

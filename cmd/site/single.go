@@ -13,6 +13,11 @@ import (
 	"time"
 )
 
+const (
+	singleFile = "locality-lab.html"
+	zipFile    = "locality-lab.zip"
+)
+
 var (
 	serverOnly = regexp.MustCompile(` *<link rel="(manifest|apple-touch-icon)".*\n`)
 	closing    = regexp.MustCompile(`\s*</body>\s*</html>\s*$`)
@@ -52,7 +57,7 @@ func (s site) addSingleFile() error {
 		}
 		page.WriteString("</script>\n")
 	}
-	s["locality-lab.html"] = page.Bytes()
+	s[singleFile] = page.Bytes()
 	return nil
 }
 
@@ -71,6 +76,6 @@ func (s site) addZip() error {
 		}
 	}
 	err := archive.Close()
-	s["locality-lab.zip"] = packed.Bytes()
+	s[zipFile] = packed.Bytes()
 	return err
 }
