@@ -123,6 +123,7 @@ func through(name string, x syntax.Expr, others ...syntax.Expr) syntax.Expr {
 func (r *run) instruments() starlark.StringDict {
 	pass := func(name string, f func(args starlark.Tuple) (starlark.Value, error)) *starlark.Builtin {
 		return starlark.NewBuiltin(name, func(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
+			r.meter.charge(callSteps)
 			return f(args)
 		})
 	}
@@ -147,7 +148,7 @@ func (r *run) instruments() starlark.StringDict {
 			return args[0], r.meter.afford(weight(args[0]))
 		}),
 		placeName: pass(placeName, func(args starlark.Tuple) (starlark.Value, error) {
-			return args[0], r.meter.afford(callSteps)
+			return args[0], r.meter.afford(0)
 		}),
 		returnedName: pass(returnedName, func(args starlark.Tuple) (starlark.Value, error) {
 			if args[0] != starlark.None {

@@ -11,7 +11,7 @@ import (
 	"localitylab/algo/units"
 )
 
-// DefaultSteps takes a second or so in a terminal, and a few in a browser.
+// DefaultSteps stops an endless script within seconds, also in a browser: see BenchmarkEndless.
 const DefaultSteps = 20_000_000
 
 // MaxPrinted is how many bytes of a script's print output are kept.

@@ -1,16 +1,16 @@
-# Fewest missing bytes, and while a host computes, its
-# place fetches the input of the task that suits it next.
+# Fewest missing bytes. While a site's link is idle, it
+# fetches the input of the task that it would take next.
 def pick(host, view):
-    if not view.waiting:
-        return None
-    task = min(view.waiting, key=lambda t: view.missing(t, host))
-    others = [t for t in view.waiting if t != task]
-    if others and view.missing(task, host) == 0:
-        fetch(min(others, key=lambda t: view.missing(t, host)), host.place, view)
-    return task, "no task needed fewer new bytes at {place}"
+    if view.waiting:
+        task = min(view.waiting, key=lambda t: view.missing(t, host))
+        view.start(task, host, "no task needed fewer new bytes at {place}")
+        fetch_ahead(host, view)
 
-def fetch(task, place, view):
+def fetch_ahead(host, view):
+    if not view.waiting or view.flows(host.place, "down") > 0:
+        return
+    task = min(view.waiting, key=lambda t: view.missing(t, host))
     for o in task.inputs:
-        source = view.source(o, place)
-        if source and not view.holds(place, o) and not view.expects(place, o):
-            view.prefetch(o, source, place, "%s should run there next" % task)
+        source = view.source(o, host.place)
+        if source and not view.holds(host.place, o):
+            view.prefetch(o, source, host.place, "%s should run there next" % task)
