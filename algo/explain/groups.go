@@ -8,8 +8,11 @@ import (
 	"localitylab/algo/units"
 )
 
-// tasksNamed is how many of a group's tasks are listed.
-const tasksNamed = 24
+// How many tasks are named in one group, and in all of them together.
+const (
+	namedInOne = 24
+	namedInAll = 4000
+)
 
 // Groups lists the tasks that the scheduler set aside for each node, and what sharing saved them.
 func Groups(r *replay.Replay) []report.Group {
@@ -19,7 +22,7 @@ func Groups(r *replay.Replay) []report.Group {
 	for i, g := range r.Trace.Groups {
 		group := report.Group{Node: node(r, g.At), Time: g.Time, Count: len(g.Tasks), Tasks: []string{}}
 		for _, task := range g.Tasks {
-			if len(group.Tasks) < tasksNamed {
+			if len(group.Tasks) < min(namedInOne, 1+namedInAll/len(groups)) {
 				group.Tasks = append(group.Tasks, m.Tasks[task].Name)
 			}
 			for _, object := range m.Tasks[task].Inputs {

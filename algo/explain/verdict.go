@@ -156,6 +156,6 @@ func bound(run *report.Run) string {
 	if !replay.Same(*run.Makespan, b.Value) {
 		distance = "This run is " + units.FormatPercent(*run.Makespan/b.Value-1) + " above it."
 	}
-	return fmt.Sprintf("No scheduler can finish before %s, by the %s bound: %s. %s",
+	return fmt.Sprintf("The lower bound is %s (%s): %s. %s",
 		seconds(b.Value), b.Name, strings.TrimSuffix(b.Because, "."), distance)
 }

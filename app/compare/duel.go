@@ -46,6 +46,7 @@ type Duel struct {
 	zoom       *timeline.Zoom
 	known      bool // whether they differ
 	difference protocol.Difference
+	cancelled  bool
 	job        client.Job
 	err        error
 }
@@ -57,22 +58,37 @@ func (d *Duel) CompoID() string { return d.Documents[0].RunKey() + d.Documents[1
 func (d *Duel) OnInit() {
 	d.zoom = &timeline.Zoom{}
 	for i, document := range d.Documents {
-		s := state.New(document)
-		s.Lock(state.ChooseScheduler, state.EditScenario, state.FailNodes)
-		if s.Run().Status != state.Running {
-			s.Start()
-		}
-		d.states[i] = s
+		d.states[i] = state.New(document)
+		d.states[i].Lock(state.ChooseScheduler, state.EditScenario, state.FailNodes)
 	}
 }
 
 // OnMount implements app.Mounter.
 func (d *Duel) OnMount(ctx app.Context) {
+	for _, s := range d.states {
+		s.Watch(ctx, state.Ran|state.Selected, nil)
+	}
+	d.start(ctx)
+}
+
+// start runs what is not running: at first what a State holds back, later what was cancelled.
+func (d *Duel) start(ctx app.Context) {
+	d.cancelled = false
+	for _, s := range d.states {
+		if status := s.Run().Status; status != state.Running && status != state.Done {
+			s.Start()
+		}
+	}
 	client.Ask(ctx, &d.job, protocol.Differ, d.Documents, func(difference protocol.Difference, err error) {
 		d.known, d.difference, d.err = err == nil, difference, err
 	})
+}
+
+func (d *Duel) cancel(app.Context) {
+	d.cancelled = true
+	d.job.Cancel()
 	for _, s := range d.states {
-		s.Watch(ctx, state.Ran, nil)
+		s.Cancel()
 	}
 }
 
@@ -109,8 +125,9 @@ func (d *Duel) Render() app.UI {
 			app.Span().Class("muted").Attr("role", "status").Text(note),
 		),
 		ui.Error(d.err),
-		ui.If(d.job.Running(), func() app.UI {
-			return ui.Progress("Recording both runs", d.job.Step(), func(app.Context) { d.OnDismount() })
+		ui.If(d.job.Running(), func() app.UI { return ui.Progress("Recording both runs", d.job.Step(), d.cancel) }),
+		ui.If(d.cancelled, func() app.UI {
+			return ui.Notice("info", "The runs were cancelled.", ui.Button("play", "Run them", d.start))
 		}),
 		app.Div().Class("duel").Body(d.side(0), d.side(1)),
 	)
@@ -118,6 +135,10 @@ func (d *Duel) Render() app.UI {
 
 func (d *Duel) side(i int) app.UI {
 	s, name := d.states[i], label(d.Documents[i].Scenario.Scheduler)
+	hint := "Click a bar, or step through both runs' decisions together."
+	if at := d.difference; at.Found && at.Events[i].Kind == "" && timeline.Selected(d.states[1-i]) == at.Events[1-i] {
+		hint = "This run started nothing in its place at " + units.FormatSeconds(at.Time) + "."
+	}
 	return app.Div().Class("stack").Attr("role", "group").Aria("label", "Run of "+name).Body(
 		&topology.View{State: s},
 		&timeline.Chart{State: s, Zoom: d.zoom, Until: d.difference.End, Head: func() app.UI {
@@ -127,6 +148,6 @@ func (d *Duel) side(i int) app.UI {
 			}
 			return app.H3().Body(app.Text(name+" "), app.Span().Class("muted").Text(ending))
 		}},
-		&why.Explanation{State: s, Hint: "Click a bar, or step through both runs' decisions together."},
+		&why.Explanation{State: s, Hint: hint},
 	)
 }

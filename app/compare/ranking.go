@@ -53,7 +53,10 @@ func columns(runs []protocol.Ranked) []column {
 		{"Slots in use", func(r *protocol.Ranked) string { return units.FormatPercent(r.Utilisation) }},
 		{"Work wasted", func(r *protocol.Ranked) string { return units.FormatSeconds(r.WastedWork) }},
 	}
-	if slices.ContainsFunc(runs, func(r protocol.Ranked) bool { return r.MeanJobTime != nil }) {
+	tellsMore := func(r protocol.Ranked) bool {
+		return r.MeanJobTime != nil && r.Makespan != nil && *r.MeanJobTime != *r.Makespan
+	}
+	if slices.ContainsFunc(runs, tellsMore) {
 		all = append(all, column{"Mean job time", func(r *protocol.Ranked) string {
 			if r.MeanJobTime == nil {
 				return unknown
@@ -92,7 +95,7 @@ func (v *View) table() app.UI {
 			}
 			return row
 		}},
-		app.P().Class("figure-note").Text(fmt.Sprintf("Seed %d. No scheduler can finish before %s, by the %s bound.",
+		app.P().Class("figure-note").Text(fmt.Sprintf("Seed %d. The lower bound is %s (%s): no scheduler can finish sooner.",
 			first.Seed, units.FormatSeconds(first.LowerBound), first.Bounds[0].Name)),
 	)
 }

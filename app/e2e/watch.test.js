@@ -133,6 +133,10 @@ test("Compare ranks as the command line does, and finds the first different deci
   const task = (await mine.textContent()).match(/m\d(?= ran)/)[0];
   await shows(hadoop, `${task} ran`);
   await reads(page, "0 s of 15 s");
+  await page.getByLabel("First run").selectOption("delay"); // which waits for h1, where hadoop goes ahead
+  await button(page, "First different decision").click();
+  await shows(hadoop, "m2 ran rack-local on h2");
+  await page.getByText("This run started nothing in its place at 0 s.").waitFor();
   await accessible(page);
   await page.setViewportSize(PHONE);
   await page.emulateMedia({ colorScheme: "dark" });

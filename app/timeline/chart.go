@@ -64,7 +64,7 @@ func (c *Chart) OnMount(ctx app.Context) {
 }
 
 // OnUpdate implements app.Updater.
-func (c *Chart) OnUpdate(ctx app.Context) {
+func (c *Chart) OnUpdate(app.Context) {
 	if c.Until > 0 && c.Until != c.layout.Until {
 		c.zoom().changed.Send(struct{}{})
 	}

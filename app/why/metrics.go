@@ -64,9 +64,9 @@ func distance(r *report.Run) string {
 	case !known:
 		return ""
 	case gap == 0:
-		return "Optimal: it meets the " + r.Bounds[0].Name + " bound"
+		return "Optimal: it meets the lower bound (" + r.Bounds[0].Name + ")"
 	default:
-		return fmt.Sprintf("%s above the %s bound of %s", units.FormatPercent(gap), r.Bounds[0].Name, units.FormatSeconds(r.LowerBound))
+		return fmt.Sprintf("%s above the lower bound of %s (%s)", units.FormatPercent(gap), units.FormatSeconds(r.LowerBound), r.Bounds[0].Name)
 	}
 }
 
