@@ -25,8 +25,12 @@ test("a first visit downloads at most 5 MB gzipped, after which the server is no
   t.diagnostic(`${downloaded} bytes in ${site.sent.length} requests`);
   assert.ok(downloaded <= 5_000_000, JSON.stringify(site.sent));
 
+  const devtools = await page.context().newCDPSession(page);
+  const manifest = await devtools.send("Page.getAppManifest");
+  assert.deepEqual([manifest.errors, manifest.manifest.startUrl, manifest.manifest.scope], [[], site.url, site.url]);
+
   site.stop();
-  await (await page.context().newCDPSession(page)).send("Network.clearBrowserCache");
+  await devtools.send("Network.clearBrowserCache");
   for (const path of ["?from=mail", "index.html?x=1#example=rack-loss"]) {
     await page.goto(site.url + path);
     await finished(page);

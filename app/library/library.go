@@ -120,6 +120,9 @@ func (l *Library) flush(drafts []*draft) {
 	d := drafts[0]
 	document := d.document
 	l.saving = true
+	if document.Bulk != nil {
+		browser.Glue().Set("unsaved", true) // long lists take long enough for the user to leave meanwhile
+	}
 	go func() {
 		l.turn.Lock()
 		before := d.id
@@ -135,8 +138,8 @@ func (l *Library) flush(drafts []*draft) {
 				l.saved(d, document, forked, moved)
 				rest = slices.Clone(l.unsaved)
 			}
-			l.flush(rest)
 			l.report()
+			l.flush(rest)
 		})
 	}()
 }

@@ -76,7 +76,7 @@ func (d *Dialog) Render() app.UI {
 		{Value: "file", Label: "File", Icon: "file"},
 	}
 	turn := func(_ app.Context, tab string) { d.tab, d.said, d.fault = tab, "", nil }
-	return ui.Dialog("Share", d.OnClose,
+	return ui.Dialog("Share "+cmp.Or(d.State.Scenario().Name, "this scenario"), d.OnClose,
 		ui.Tabs("Ways to share", tabs, d.tab, turn, ui.Keyed(d.tab, d.panel)),
 		ui.Error(d.fault),
 	).Class("wide share")
