@@ -16,9 +16,10 @@ linters:
     misspell:
       locale: UK
       mode: restricted # comments only: the web's own words are American
-      ignore-rules: [color, center, dialog, initializer, license, marshaler, serialize]
+      ignore-rules: [color, center, dialog, initializer, license, marshaler, serialize, sufferage]
   exclusions:
     presets: [std-error-handling]
+    paths: [^node_modules/] # one package there ships Go code
     rules:
       # go-app's lifecycle methods say the same in every component.
       - linters: [revive]
