@@ -44,7 +44,6 @@ async function measure(browser, url, files) {
   const system = await browser.newBrowserCDPSession();
   const cpu = async () => (await system.send("SystemInfo.getProcessInfo")).processInfo.reduce((sum, { type, cpuTime }) => sum + (type === "renderer" ? cpuTime : 0), 0);
   const page = await browser.newPage({ serviceWorkers: "block" });
-  page.setDefaultTimeout(600_000);
   await page.goto(`${url}#tab=risk`);
   await page.getByText("The worst rack to lose").waitFor();
   await page.getByRole("button", { name: "Import", exact: true }).click();
@@ -59,7 +58,7 @@ async function measure(browser, url, files) {
   });
   const [start, cpuBefore] = [performance.now(), await cpu()];
   await page.getByLabel("Choose files").setInputFiles(files);
-  await page.getByText("The worst rack to lose is /dc1/").waitFor();
+  await page.getByText("The worst rack to lose is /dc1/").waitFor({ timeout: 200_000 });
   const [seconds, cpuSeconds] = [(performance.now() - start) / 1000, (await cpu()) - cpuBefore];
   const { longest, stages } = await page.evaluate(() => window.seen);
   await page.close();
