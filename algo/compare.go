@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"localitylab/algo/fault"
+	"localitylab/algo/generate"
 	"localitylab/algo/model"
 	"localitylab/algo/param"
 	"localitylab/algo/report"
@@ -54,7 +55,7 @@ func Suitable(p *Prepared) []string {
 }
 
 func setting(m *model.Model) string {
-	if slices.ContainsFunc(m.Hosts, func(h model.NodeID) bool { return m.Nodes[h].Site != model.None }) {
+	if generate.IsGrid(&m.Topology) {
 		return "grid"
 	}
 	return "cluster"

@@ -1,0 +1,116 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+
+	"localitylab/algo"
+	"localitylab/algo/lesson"
+	"localitylab/algo/report"
+	"localitylab/algo/scenario"
+)
+
+type feature struct {
+	name, unit     string
+	sizes          [2]int
+	input          func(size int) []byte
+	command, flags string // before and after the file; SIZE stands for the size
+	inModule       bool
+	api            func(text []byte, size int)
+}
+
+const template = "algo/script/templates/workqueue.star"
+
+func features() []feature {
+	scheduler := func(name, with string, input func(int) []byte, large int) feature {
+		return feature{
+			"`" + name + "`" + with, "tasks", [2]int{100, large}, input, "run", "--json --scheduler " + name, true,
+			func(text []byte, _ int) { must(algo.Run(prepare(text), algo.RunOptions{Scheduler: name})) },
+		}
+	}
+	return []feature{
+		scheduler("hadoop", ", with reduces and a rack lost", mapReduce, 100_000),
+		scheduler("delay", ", likewise", mapReduce, 100_000),
+		scheduler("sa", ", Zipf sharing", grid, 100_000),
+		scheduler("sil", ", likewise", grid, 100_000),
+		scheduler("xsufferage", ", likewise", grid, 10_000),
+		scheduler("planner", ", likewise", grid, 10_000),
+		scheduler("workqueue", ", from listed JSON", listed, 100_000),
+		{"The same with `--trace`", "tasks", [2]int{100, 100_000}, listed, "run", "--json --trace --scheduler workqueue", true, func(text []byte, _ int) {
+			must(report.JSON(must(algo.Run(prepare(text), algo.RunOptions{Scheduler: "workqueue", Trace: true}))))
+		}},
+		{"A script", "tasks", [2]int{100, 100_000}, grid, "run", "--json --script " + template, true, func(text []byte, _ int) {
+			script := &algo.Script{Source: string(must(os.ReadFile(template)))}
+			must(algo.Run(prepare(text), algo.RunOptions{Scheduler: report.ScriptScheduler, Script: script}))
+		}},
+		{"`compare`", "tasks", [2]int{100, 3000}, grid, "compare", "--json", true, func(text []byte, _ int) {
+			must(algo.Compare(prepare(text), nil, algo.RunOptions{}))
+		}},
+		{"`why`", "tasks", [2]int{100, 100_000}, mapReduce, "why", "", false, func(text []byte, _ int) { watch(text).Why() }},
+		{"`export perfetto`", "tasks", [2]int{100, 100_000}, mapReduce, "export perfetto", "", false, func(text []byte, _ int) {
+			check(watch(text).Export(io.Discard, report.PerfettoJSON, nil))
+		}},
+		{"`inspect` a table", "tasks", [2]int{100, 300_000}, table, "inspect", "--json", true, func(text []byte, _ int) { must(algo.Inspect(load(text))) }},
+		{"`risk`", "blocks", [2]int{100, 300_000}, mapReduce, "risk", "--json", true, func(text []byte, _ int) {
+			must(algo.Risk(must(algo.PrepareData(load(text))), algo.RiskOptions{}))
+		}},
+		{"`assign`, Zipf degrees", "blocks", [2]int{100, 50_000}, joint, "assign", "--json", true, func(text []byte, _ int) {
+			must(algo.Assign(load(text), algo.AssignOptions{}))
+		}},
+		{"`study`", "runs", [2]int{6, 600}, study, "study", "--json", true, func(text []byte, _ int) {
+			must(algo.RunStudy(must(algo.OpenStudy(text)), algo.StudyOptions{Workers: runtime.NumCPU()}))
+		}},
+		{"A lesson's key", "variants", [2]int{1, 300}, delayLesson, "lesson", "--format key --variants SIZE", false, func(text []byte, size int) {
+			must(lesson.FindFormat("key")).Write(must(must(lesson.Parse(text)).Variants(1, size, nil)))
+		}},
+	}
+}
+
+func load(text []byte) *scenario.Scenario {
+	s, _, err := algo.Load([]algo.File{{Reader: bytes.NewReader(text), Size: int64(len(text))}}, algo.LoadOptions{})
+	return must(s, err)
+}
+
+func prepare(text []byte) *algo.Prepared { return must(algo.Prepare(load(text))) }
+
+func watch(text []byte) *algo.Watched {
+	p := prepare(text)
+	result, run, err := algo.Record(p, algo.RunOptions{})
+	check(err)
+	return must(algo.Watch(p, result, run, nil))
+}
+
+func mapReduce(maps int) []byte {
+	return fmt.Appendf(nil, `{"seed": 77, "failures": [{"node": "r2", "at": 15}],
+		"topology": {"generator": "cluster", "racks": %d, "hosts": 14, "slots": 3, "speedSpread": 0.3, "disk": "400MB/s"},
+		"workload": {"generator": "mapreduce", "input": "%dMiB", "jobs": 4, "reduces": 16}}`, 3+maps/3000, 16*maps)
+}
+
+func grid(tasks int) []byte {
+	return fmt.Appendf(nil, `{"seed": 77, "topology": {"generator": "grid", "sites": 14, "hosts": 7, "hostsSpread": 0.5},
+		"workload": {"generator": "random", "tasks": %d, "zipf": 0.6, "intensity": 0.3}}`, tasks)
+}
+
+func listed(tasks int) []byte { return scenario.Encode(prepare(grid(tasks)).Scenario) }
+
+func table(tasks int) []byte {
+	text := []byte("task,work\n")
+	for t := range tasks {
+		text = fmt.Appendf(text, "t%d,%d.5\n", t, 10+t%90)
+	}
+	return text
+}
+
+func joint(blocks int) []byte {
+	return fmt.Appendf(nil, `{"seed": 77, "joint": {"servers": %d, "slots": 5, "recipe": {"generator": "zipf", "blocks": %d, "exponent": 0.7}}}`,
+		blocks*21/100, blocks)
+}
+
+func study(runs int) []byte {
+	return fmt.Appendf(nil, `{"version": 1, "schedulers": ["wqr", "sa", "sil"], "seeds": %d, "scenario": %s}`, runs/3, grid(700))
+}
+
+func delayLesson(int) []byte { return must(os.ReadFile("public/lessons/3-delay.md")) }

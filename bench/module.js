@@ -1,0 +1,49 @@
+// The command line's double in Chromium: it passes a file to dist/locality.js, in a new browser, and prints
+// the result. Build the site first.
+//
+//   node bench/module.js run|compare|assign|inspect|risk|study FILE [--scheduler NAME] [--trace] [--time] [--wall]
+//
+// --wall prints instead the seconds from the call to its result, once the worker has started.
+
+import { readFileSync } from "node:fs";
+import { parseArgs } from "node:util";
+import { launch } from "../app/e2e/launch.js";
+import { serve } from "../app/e2e/server.js";
+
+const { positionals, values } = parseArgs({
+  allowPositionals: true,
+  options: {
+    scheduler: { type: "string" },
+    script: { type: "string" },
+    trace: { type: "boolean" },
+    time: { type: "boolean" },
+    json: { type: "boolean" },
+    wall: { type: "boolean" },
+  },
+});
+const [command, file] = positionals;
+const { scheduler, script, trace, time, wall } = values;
+const options = { trace, time, script: script && readFileSync(script, "utf8") };
+Object.assign(options, command === "compare" ? { schedulers: scheduler?.split(",") } : { scheduler });
+
+const [browser, site] = await Promise.all([launch(), serve()]);
+try {
+  Object.assign(site.files, { "empty.html": '<!doctype html><link rel="icon" href="data:,">', input: readFileSync(file) });
+  const page = await browser.newPage();
+  await page.goto(`${site.url}empty.html`);
+  const printed = await page.evaluate(
+    async ({ url, command, options, wall }) => {
+      const lab = await import(`${url}locality.js`);
+      const input = await (await fetch("input")).blob();
+      await lab.schedulers();
+      const began = performance.now();
+      const result = await lab[command](input, JSON.parse(options));
+      return JSON.stringify(wall ? (performance.now() - began) / 1000 : result);
+    },
+    { url: site.url, command, options: JSON.stringify(options), wall },
+  );
+  console.log(printed);
+} finally {
+  await browser.close();
+  site.stop();
+}
