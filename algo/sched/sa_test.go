@@ -34,7 +34,9 @@ func TestSAMatchesItsNaiveTwin(t *testing.T) {
 
 func naiveSA(v *sim.View) {
 	for v.WaitingCount() > 0 && v.FreeHostCount() > 0 {
-		for taken := map[model.NodeID]int64{}; startBestPair(v, taken); {
+		taken := map[model.NodeID]int64{}
+		for more := true; more; {
+			more = startBestPair(v, taken)
 		}
 		for host := range v.Offers() {
 			if v.WaitingCount() == 0 {

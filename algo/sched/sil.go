@@ -32,6 +32,10 @@ var (
 		Because: "it was next in the list of {place}, with which it shared {score} of input when it was grouped",
 		Measure: "shared input", Unit: trace.Bytes,
 	}
+	beginsGroup = &trace.Rule{
+		Name:    "head-of-list",
+		Because: "it was next in the list of {place}; when it was grouped no task shared any input with that list, and it needed the fewest new bytes",
+	}
 	fewestNewBytes = &trace.Rule{
 		Name:    "fewest-new-bytes",
 		Because: "the list of {place} was empty, and of the tasks in other lists it needed the fewest new bytes there ({score})",
@@ -187,7 +191,11 @@ func (s *sil) startHead(v *sim.View, host model.NodeID) {
 	for len(*list) > 0 {
 		head := (*list)[0]
 		if *list = (*list)[1:]; v.IsWaiting(head.task) {
-			v.Start(head.task, host, trace.Reason{Rule: headOfList, Score: float64(head.shared)})
+			reason := trace.Reason{Rule: headOfList, Score: float64(head.shared)}
+			if head.shared == 0 {
+				reason.Rule = beginsGroup
+			}
+			v.Start(head.task, host, reason)
 			return
 		}
 	}

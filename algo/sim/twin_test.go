@@ -132,16 +132,16 @@ func (w *twin) advance() {
 }
 
 // complete reports whether anything ended.
-func (w *twin) complete() (any bool) {
+func (w *twin) complete() (ended bool) {
 	for _, x := range slices.Clone(w.transfers) {
 		if x.begins <= w.now && (x.left < 1e-6 || len(x.route) == 0) {
 			w.endTransfer(x, true)
-			any = true
+			ended = true
 		}
 	}
 	for _, a := range w.byHost() {
 		if w.finish(a) <= w.now+1e-12 && !w.done[a.Task] {
-			w.done[a.Task], any = true, true
+			w.done[a.Task], ended = true, true
 			w.end(a, trace.Done)
 			for _, other := range slices.Backward(slices.Clone(w.live)) {
 				if other.Task == a.Task {
@@ -151,11 +151,11 @@ func (w *twin) complete() (any bool) {
 		}
 	}
 	for _, a := range w.byHost() {
-		if any {
+		if ended {
 			w.fetch(a)
 		}
 	}
-	return any
+	return ended
 }
 
 func (w *twin) byHost() []*twinAttempt {
