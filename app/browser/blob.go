@@ -36,15 +36,6 @@ func BlobToJS(blob protocol.Blob) app.Value {
 	return app.Window().Get("Blob").New([]any{BytesToJS(bytes.Join(pieces, nil))})
 }
 
-// ReadBlob copies a small Blob into Go's memory. It blocks.
-func ReadBlob(blob protocol.Blob) ([]byte, error) {
-	buffer, err := Await(BlobToJS(blob).Call("arrayBuffer"))
-	if err != nil {
-		return nil, err
-	}
-	return BytesToGo(app.Window().Get("Uint8Array").New(buffer)), nil
-}
-
 // Files lists a FileList, from a picker, a drop or a paste.
 func Files(list app.Value) []protocol.File {
 	files := make([]protocol.File, list.Length())

@@ -1,10 +1,8 @@
-// Package browser is the page's small set of browser services: promises, events, Blobs and assets.
+// Package browser is the page's small set of browser services: promises, events and Blobs.
 // Those that need JavaScript's help are in public/js/page.js.
 package browser
 
 import (
-	"errors"
-
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 )
 
@@ -80,15 +78,6 @@ func Typing(e app.Event) bool {
 	const fields = "textarea, select, [contenteditable], input:not([type=range], [type=checkbox], [type=radio])"
 	target := e.Get("target")
 	return target.Get("matches").Truthy() && target.Call("matches", fields).Bool()
-}
-
-// Asset reads a file of public/, such as "lessons/racks.md", also offline and in the single file. It blocks.
-func Asset(path string) ([]byte, error) {
-	content, err := Await(Glue().Call("asset", path))
-	if err != nil {
-		return nil, errors.New("could not load " + path + ": " + err.Error())
-	}
-	return BytesToGo(content), nil
 }
 
 // Copy puts text on the clipboard. It blocks.

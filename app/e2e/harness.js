@@ -16,8 +16,11 @@ export { assert, root };
 export const WIDE = { width: 1440, height: 900 };
 export const PHONE = { width: 375, height: 740 };
 
+// A test's page is gone before optimising its code would pay, and that is a third of the cost of loading it.
+const OPTIMISE_LATE = "--js-flags=--wasm-tiering-budget=400000000";
+
 let shared;
-const start = () => (shared ??= Promise.all([launch(), serve()]));
+const start = () => (shared ??= Promise.all([launch(OPTIMISE_LATE), serve()]));
 
 after(async () => {
   const [browser, site] = (await shared) ?? [];

@@ -11,8 +11,8 @@ export function findProgram(...names) {
 }
 
 /** Starts the system's Chromium, or the one that $CHROMIUM names. */
-export const launch = () =>
+export const launch = (...flags) =>
   chromium.launch({
     executablePath: process.env.CHROMIUM ?? findProgram("chromium", "chromium-browser", "google-chrome"),
-    args: ["--disable-gpu", "--disable-quic"],
+    args: ["--disable-gpu", "--disable-quic", ...flags],
   });

@@ -23,7 +23,6 @@ var icons = map[string]string{
 	"check":         "M5 12.5l4.5 4.5L19 7",
 	"more":          "M4.5 12a.7.7 0 1 0 0-.01M11.3 12a.7.7 0 1 0 0-.01M18.1 12a.7.7 0 1 0 0-.01",
 	"chevron-down":  "M6 9l6 6 6-6",
-	"chevron-up":    "M6 15l6-6 6 6",
 	"chevron-left":  "M15 6l-6 6 6 6",
 	"chevron-right": "M9 6l6 6-6 6",
 	"undo":          "M8 5L4 9l4 4M4 9h10.5a5 5 0 0 1 0 10H10",
@@ -44,7 +43,6 @@ var icons = map[string]string{
 	"table":         frame + "M4 9.5h16M4 14.5h16M10 4v16",
 	"chart":         "M4 4v16h16M9 16v-5M13.5 16V7M18 16v-3",
 	"image":         frame + "M4 17l5-6 4 4.5 2.5-2.5 4.5 4M15 8.5h.01",
-	"settings":      "M4 7h16M4 17h16M9 4v6M15 14v6",
 	"search":        lens,
 	"zoom-in":       lens + "M10.5 8v5M8 10.5h5",
 	"zoom-out":      lens + "M8 10.5h5",
@@ -70,6 +68,5 @@ var icons = map[string]string{
 	"object":        "M5 6a7 2.8 0 1 0 14 0a7 2.8 0 1 0-14 0v12a7 2.8 0 0 0 14 0V6M5 12a7 2.8 0 0 0 14 0",
 	"task":          frame + "M8.5 12l2.5 2.5 4.5-5",
 	"hand":          "M6 3l12 9.5-5.5 1L10 19z",
-	"flask":         "M9 3h6M10 3v6L4.5 20h15L14 9V3M7.5 15h9",
 	"book":          "M12 6.5Q8.5 4 3 5v13q5.5-1 9 1.5 3.5-2.5 9-1.5V5q-5.5-1-9 1.5v13",
 }

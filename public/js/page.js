@@ -27,8 +27,6 @@ const page = {
   offline,
   inbox,
   version: RELEASE.version,
-  /** @param {string} path */
-  asset: async (path) => new Uint8Array(await (await fetchFile(path)).arrayBuffer()),
   /** @param {string} text */
   copy: async (text) => navigator.clipboard.writeText(text),
   /** An exception here, as some browsers throw where storage is blocked, would end the Go program. */
