@@ -25,7 +25,7 @@ func (v *View) Start(t model.TaskID, host model.NodeID, reason trace.Reason) {
 		v.refuse("%s cannot start on %s, which has no free slot", spec.Name, node.Name)
 	case state.status == done:
 		v.refuse("%s is already done", spec.Name)
-	case state.missing > 0:
+	case state.lacking:
 		v.refuse("%s cannot start, since one of its inputs is nowhere to be had", spec.Name)
 	case state.reduce && state.status == running:
 		v.refuse("%s is a reduce, and reduces are not copied", spec.Name)

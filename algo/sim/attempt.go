@@ -9,23 +9,23 @@ import (
 )
 
 type attempt struct {
-	id     int32 // in the pool
-	number int32 // in order of start, and so its index in the trace
-	task   model.TaskID
-	host   model.NodeID
-	slot   int32
-	older  *attempt // the next running attempt at the same task
+	id       int32 // in the pool
+	number   int32 // in order of start, and so its index in the trace
+	task     model.TaskID
+	host     model.NodeID
+	slot     int32
+	begun    int32 // inputs that it has set out to fetch
+	pending  int32 // fetches in use
+	locality model.Locality
+	stirred  bool
 
 	start, ready float64
-	locality     model.Locality
-	stirred      bool
+	older        *attempt // the next running attempt at the same task
+	reducer      *reducer // nil unless it is a reduce
 
-	begun   int32 // inputs that it has set out to fetch
-	pending int32 // fetches in use
-	fetches [parallelFetches]fetch
+	read    float64 // bytes carried to it
 	pins    []*replica
-	read    float64  // bytes carried to it
-	reducer *reducer // nil unless it is a reduce
+	fetches [parallelFetches]fetch
 }
 
 func (e *engine) startAttempt(t model.TaskID, host model.NodeID, reason trace.Reason) {
@@ -152,8 +152,12 @@ func (e *engine) win(a *attempt) {
 func (e *engine) endAttempt(a *attempt, outcome trace.Outcome) {
 	e.recordEnd(a, outcome)
 	e.computingAt.Remove(&e.computing, a.id)
-	e.abandonFetches(a)
-	e.unpinInputs(a)
+	if a.pending > 0 {
+		e.abandonFetches(a)
+	}
+	if e.limitsStorage {
+		e.unpinInputs(a)
+	}
 	e.vacateSlot(a)
 	a.stirred = false
 	e.attempts.release(a.id)

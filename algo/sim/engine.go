@@ -61,6 +61,7 @@ type engine struct {
 	budget  int // decisions that the scheduler has left
 
 	tasks          []task
+	missing        []int32 // by task: inputs that are nowhere to be had; nil if that cannot happen
 	jobs           []job
 	left           int // tasks not done
 	waiting        bitset.Set[model.TaskID]
@@ -80,6 +81,7 @@ type engine struct {
 	finishing   []*attempt // scratch
 
 	net       *maxmin.Network
+	flowEnd   float64 // as of the last nextCompletion
 	transfers pool[transfer]
 	delayed   pq.Heap // transfers, by the end of their latency
 	delayedAt pq.Index
@@ -147,9 +149,9 @@ func newEngine(m *model.Model, s Scheduler, c Config) *engine {
 
 // run does, at each instant, completions, then failures and arrivals, then decisions.
 func (e *engine) run() {
+	next := never // the next completion
 	for e.left > 0 {
 		e.step()
-		next := e.nextCompletion()
 		switch {
 		case next <= e.horizon:
 			e.complete()
@@ -158,16 +160,18 @@ func (e *engine) run() {
 		case e.news:
 			e.decide()
 		case next == never && len(e.wakes) == 0 && e.breakDeadlock():
+		case e.advance(next):
+			continue
 		default:
-			if !e.advance(next) {
-				return
-			}
+			return
 		}
+		next = e.nextCompletion()
 	}
 }
 
 func (e *engine) nextCompletion() float64 {
 	next := e.net.NextEnd()
+	e.flowEnd = next
 	if len(e.computing) > 0 && e.computing[0].Key < next {
 		next = e.computing[0].Key
 	}
@@ -206,21 +210,35 @@ func (e *engine) advance(completion float64) bool {
 
 // complete ends the transfers that are due, then the attempts, and only then begins what follows from them.
 func (e *engine) complete() {
-	e.landTransfers()
-	e.finishAttempts()
-	e.releaseDelayed()
-	e.resumeStirred()
-	e.pumpRepairs()
+	if e.flowEnd <= e.horizon {
+		e.landTransfers()
+	}
+	if len(e.computing) > 0 && e.computing[0].Key <= e.horizon {
+		e.finishAttempts()
+	}
+	if len(e.delayed) > 0 {
+		e.releaseDelayed()
+	}
+	if len(e.stirred) > 0 {
+		e.resumeStirred()
+	}
+	if e.outages != nil {
+		e.pumpRepairs()
+	}
 }
 
 func (e *engine) decide() {
-	if _, own := e.scheduler.(ReducePlacer); !own && e.reducible.Len() > 0 {
+	if e.reducible.Len() > 0 && !placesReduces(e.scheduler) {
 		e.startReadyReduces()
 	}
 	told := len(e.events)
 	e.scheduler.Decide(&e.view)
 	// What the scheduler's own actions caused, and it has not read yet, is kept for the next time.
-	e.events = e.events[:copy(e.events, e.events[max(told, e.view.read):])]
+	if unread := e.events[max(told, e.view.read):]; len(unread) > 0 {
+		e.events = e.events[:copy(e.events, unread)]
+	} else {
+		e.events = e.events[:0]
+	}
 	e.view.read, e.view.readMaps, e.news = 0, 0, false
 	if e.starved.Len() > 0 && e.free.Len() == 0 {
 		e.giveWay()
@@ -229,10 +247,15 @@ func (e *engine) decide() {
 
 // step counts a unit of work, and now and then lets the caller pause or stop the run.
 func (e *engine) step() {
-	if e.steps++; e.steps&1023 == 0 && e.hook != nil {
-		e.view.Report("simulating", len(e.tasks)-e.left, len(e.tasks))
+	if e.steps++; e.steps&1023 == 0 {
+		e.pause()
 	}
 }
+
+// pause is kept out of line so that step is inlined.
+//
+//go:noinline
+func (e *engine) pause() { e.view.Report("simulating", len(e.tasks)-e.left, len(e.tasks)) }
 
 func (e *engine) up(n model.NodeID) bool { return e.nodes[n].down == 0 }
 

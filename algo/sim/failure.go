@@ -120,13 +120,14 @@ func (e *engine) recheck(o model.ObjectID) {
 	}
 	state.lost = lost
 	for _, t := range e.outages.readers[o] {
-		reader := &e.tasks[t]
 		if lost {
-			reader.missing++
+			e.missing[t]++
 		} else {
-			reader.missing--
+			e.missing[t]--
 		}
-		if reader.status == waiting || reader.status == blocked && reader.missing == 0 {
+		reader := &e.tasks[t]
+		reader.lacking = e.missing[t] > 0
+		if reader.status == waiting || reader.status == blocked && !reader.lacking {
 			e.enqueue(t)
 		}
 	}

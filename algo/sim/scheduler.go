@@ -18,6 +18,11 @@ type ReducePlacer interface {
 	PlacesReduces()
 }
 
+func placesReduces(s Scheduler) bool {
+	_, own := s.(ReducePlacer)
+	return own
+}
+
 // DecideFunc makes a Scheduler of a function.
 type DecideFunc func(v *View)
 

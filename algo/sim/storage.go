@@ -12,13 +12,14 @@ type object struct {
 	size     float64
 	replicas *replica
 	// The nodes with a complete copy, up or not, are the starting ones and then the others by age.
-	// They are in few while they fit, and in the engine's crowds[crowd-1] from then on.
+	// They are in few while they fit. From then on count is crowded, and they are in the engine's crowds[few[0]].
 	few    [3]model.NodeID
-	crowd  int32
 	count  uint8 // of few
 	lost   bool  // no copy can be read now
 	broken bool  // too few of its erasure-coded pieces are up
 }
+
+const crowded = 255
 
 // replica is a copy that the run is making, or has made where storage is limited.
 type replica struct {
@@ -63,10 +64,14 @@ func (e *engine) placeObjects() {
 			e.objects[o].lost, e.objects[o].broken, anyLost = true, true, true
 		}
 	}
+	if anyLost || len(e.Failures) > 0 {
+		e.missing = make([]int32, len(e.Tasks))
+	}
 	for t := 0; anyLost && t < len(e.Tasks); t++ {
 		for _, o := range e.Tasks[t].Inputs {
 			if e.objects[o].lost {
-				e.tasks[t].missing++
+				e.missing[t]++
+				e.tasks[t].lacking = true
 			}
 		}
 	}
@@ -75,9 +80,11 @@ func (e *engine) placeObjects() {
 // holders returns the nodes that an object could be read from if they were up.
 func (e *engine) holders(o model.ObjectID) []model.NodeID {
 	state := &e.objects[o]
-	holders := state.few[:state.count]
-	if state.crowd != 0 {
-		holders = e.crowds[state.crowd-1]
+	var holders []model.NodeID
+	if state.count == crowded {
+		holders = e.crowds[state.few[0]]
+	} else {
+		holders = state.few[:state.count]
 	}
 	if state.broken {
 		return holders[len(e.Objects[o].At):]
@@ -87,21 +94,21 @@ func (e *engine) holders(o model.ObjectID) []model.NodeID {
 
 func (e *engine) addHolder(state *object, n model.NodeID) {
 	switch {
-	case state.crowd != 0:
-		e.crowds[state.crowd-1] = append(e.crowds[state.crowd-1], n)
+	case state.count == crowded:
+		e.crowds[state.few[0]] = append(e.crowds[state.few[0]], n)
 	case int(state.count) < len(state.few):
 		state.few[state.count] = n
 		state.count++
 	default:
 		e.crowds = append(e.crowds, append(state.few[:], n))
-		state.crowd = int32(len(e.crowds))
+		state.count, state.few[0] = crowded, model.NodeID(len(e.crowds)-1)
 	}
 }
 
 func (e *engine) removeHolder(state *object, n model.NodeID) {
 	isN := func(holder model.NodeID) bool { return holder == n }
-	if state.crowd != 0 {
-		e.crowds[state.crowd-1] = slices.DeleteFunc(e.crowds[state.crowd-1], isN)
+	if state.count == crowded {
+		e.crowds[state.few[0]] = slices.DeleteFunc(e.crowds[state.few[0]], isN)
 	} else {
 		state.count = uint8(len(slices.DeleteFunc(state.few[:state.count], isN)))
 	}

@@ -18,12 +18,11 @@ type task struct {
 	work     float64
 	attempts *attempt // the running ones, newest first
 	copies   int32    // how many those are
-	missing  int32    // inputs that are nowhere to be had
 	job      model.JobID
 	only     [1]model.ObjectID // its input if it has just one, else None
 	status   status
 	reduce   bool
-	inUrn    bool           // see View.RandomWaiting
+	lacking  bool           // an input is nowhere to be had
 	locality model.Locality // of the attempt that won
 }
 
@@ -74,7 +73,7 @@ func (e *engine) arrive(id model.JobID) {
 // should hear of it.
 func (e *engine) wait(t model.TaskID) bool {
 	state := &e.tasks[t]
-	if state.missing > 0 {
+	if state.lacking {
 		e.setStatus(t, blocked)
 		return false
 	}

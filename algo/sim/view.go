@@ -19,6 +19,7 @@ type View struct {
 	readMaps int            // events derived from the next one, if that is an arrival
 	round    []model.NodeID // scratch for offers
 	urn      []model.TaskID // every waiting task, and some that were; nil until RandomWaiting is called
+	inUrn    []bool         // by task
 }
 
 // Now returns the time in seconds.
@@ -103,7 +104,7 @@ func (v *View) RandomWaiting() model.TaskID {
 		return model.None
 	}
 	if v.urn == nil {
-		v.urn = make([]model.TaskID, 0, v.WaitingCount())
+		v.urn, v.inUrn = make([]model.TaskID, 0, v.WaitingCount()), make([]bool, len(v.e.tasks))
 		for t := range v.Waiting {
 			v.putInUrn(t)
 		}
@@ -114,13 +115,13 @@ func (v *View) RandomWaiting() model.TaskID {
 		if v.IsWaiting(t) {
 			return t
 		}
-		v.urn[i], v.urn, v.e.tasks[t].inUrn = v.urn[last], v.urn[:last], false
+		v.urn[i], v.urn, v.inUrn[t] = v.urn[last], v.urn[:last], false
 	}
 }
 
 func (v *View) putInUrn(t model.TaskID) {
-	if state := &v.e.tasks[t]; v.urn != nil && !state.inUrn {
-		v.urn, state.inUrn = append(v.urn, t), true
+	if v.urn != nil && !v.inUrn[t] {
+		v.urn, v.inUrn[t] = append(v.urn, t), true
 	}
 }
 
@@ -137,7 +138,7 @@ func (v *View) NextRunning(from model.TaskID) model.TaskID { return v.e.running.
 func (v *View) Copies(t model.TaskID) int { return int(v.e.tasks[t].copies) }
 
 // CanCopy reports whether a running task may be started again: it is no reduce, and its inputs can be had.
-func (v *View) CanCopy(t model.TaskID) bool { return v.e.running.Has(t) && v.e.tasks[t].missing == 0 }
+func (v *View) CanCopy(t model.TaskID) bool { return v.e.running.Has(t) && !v.e.tasks[t].lacking }
 
 // RunsOn reports whether a host has an attempt at a task.
 func (v *View) RunsOn(t model.TaskID, host model.NodeID) bool {

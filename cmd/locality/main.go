@@ -12,7 +12,12 @@ import (
 	"github.com/spf13/cobra"
 )
 
+// ballast is never touched, so it takes no memory. It spares the collector the many rounds that it would
+// otherwise make while the heap is small.
+var ballast []byte
+
 func main() {
+	ballast = make([]byte, 64<<20)
 	os.Exit(execute(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

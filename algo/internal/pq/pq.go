@@ -11,6 +11,9 @@ type Item struct {
 // Heap keeps its least key at index 0.
 type Heap []Item
 
+// arity is how many children an item has. Four fill one line of the processor's cache, and halve the depth.
+const arity = 4
+
 // Index knows where each id sits. Several heaps may share one if no id is in two of them at once.
 // It holds the position plus one, so that a zeroed Index is empty.
 type Index []int32
@@ -48,7 +51,7 @@ func (x Index) Remove(h *Heap, id int32) {
 	*h = (*h)[:end]
 	switch {
 	case at == end:
-	case at > 0 && last.Key < (*h)[(at-1)>>1].Key:
+	case at > 0 && last.Key < (*h)[(at-1)/arity].Key:
 		x.up(*h, at, last)
 	default:
 		x.down(*h, at, last)
@@ -64,7 +67,7 @@ func (x Index) Pop(h *Heap) int32 {
 
 func (x Index) up(h Heap, at int, item Item) {
 	for at > 0 {
-		parent := (at - 1) >> 1
+		parent := (at - 1) / arity
 		above := h[parent]
 		if above.Key <= item.Key {
 			break
@@ -79,12 +82,19 @@ func (x Index) up(h Heap, at int, item Item) {
 
 func (x Index) down(h Heap, at int, item Item) {
 	for {
-		child := 2*at + 1
-		if child >= len(h) {
+		child := arity*at + 1
+		if child+arity <= len(h) {
+			c := h[child : child+arity : child+arity]
+			left, right := oneIf(c[1].Key < c[0].Key), 2+oneIf(c[3].Key < c[2].Key)
+			child += left + (right-left)&-oneIf(c[right&3].Key < c[left&3].Key)
+		} else if child >= len(h) {
 			break
-		}
-		if child+1 < len(h) {
-			child += oneIf(h[child+1].Key < h[child].Key)
+		} else {
+			for other := child + 1; other < len(h); other++ {
+				if h[other].Key < h[child].Key {
+					child = other
+				}
+			}
 		}
 		below := h[child]
 		if item.Key <= below.Key {

@@ -23,7 +23,11 @@ const (
 	lastBucket = 64*64 - 1
 )
 
+// push is kept out of line so that touch and press, which seldom need it, are inlined.
+//
+//go:noinline
 func (q *dirtyQueue) push(g *group) {
+	g.slack = math.Inf(1)
 	bucket := int64(math.Float64bits(g.rate)>>(52-bucketBits)) - slowest<<bucketBits
 	bucket = min(max(bucket, 0), lastBucket-1)
 	if len(g.owned) == 0 {
@@ -56,7 +60,6 @@ func (q *dirtyQueue) pop(groups []*group) *group {
 // touch queues a link, unless it is queued.
 func (n *Network) touch(g *group) {
 	if g.slack <= math.MaxFloat64 {
-		g.slack = math.Inf(1)
 		n.dirty.push(g)
 	}
 }
@@ -64,7 +67,6 @@ func (n *Network) touch(g *group) {
 // press tells a link that its guests have changed, and together run at most so much faster.
 func (n *Network) press(g *group, rise float64) {
 	if g.slack -= rise; g.slack < 0 {
-		g.slack = math.Inf(1)
 		n.dirty.push(g)
 	}
 }
