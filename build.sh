@@ -26,7 +26,7 @@ case $command in
   build) go run ./cmd/site ;;
   quick) go run ./cmd/site -quick "$@" ;;
   serve)
-    go run ./cmd/site -quick
+    go run ./cmd/site -quick -lines
     exec go run ./cmd/locality serve "$@"
     ;;
   test)

@@ -23,8 +23,13 @@ func InWorker() bool {
 	return host.Truthy()
 }
 
+// ballast is never touched. It puts off garbage collection, which in WebAssembly has no thread of its own
+// and slows every store of a pointer for as long as a round is unfinished.
+var ballast []byte
+
 // Forever answers requests until the worker is ended.
 func Forever() {
+	ballast = make([]byte, 64<<20)
 	host.Call("ready", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		go answer(args[0])
 		return nil

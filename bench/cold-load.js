@@ -1,8 +1,8 @@
 // How long a first visit takes to show its first result, on loopback, each time in a new browser.
-// Build the site, then: node app/e2e/cold-load.bench.js
+// Build the site, then: node bench/cold-load.js
 
-import { launch } from "./launch.js";
-import { serve } from "./server.js";
+import { launch } from "../app/e2e/launch.js";
+import { serve } from "../app/e2e/server.js";
 
 const VISITS = 7;
 const site = await serve({ asPages: true });
