@@ -1,8 +1,9 @@
 // The command line's double in Chromium: it passes a file to dist/locality.js, in a new browser, and prints
 // the result. Build the site first.
 //
-//   node bench/module.js run|compare|assign|inspect|risk|study FILE [--scheduler NAME] [--trace] [--time] [--wall]
+//   node bench/module.js run|compare|assign|inspect|risk|study FILE [--scheduler NAME] [--trace] [--time]
 //
+// --warm makes the call twice and prints the second result: a browser optimises code only once it has run.
 // --wall prints instead the seconds from the call to its result, once the worker has started.
 
 import { readFileSync } from "node:fs";
@@ -18,11 +19,12 @@ const { positionals, values } = parseArgs({
     trace: { type: "boolean" },
     time: { type: "boolean" },
     json: { type: "boolean" },
+    warm: { type: "boolean" },
     wall: { type: "boolean" },
   },
 });
 const [command, file] = positionals;
-const { scheduler, script, trace, time, wall } = values;
+const { scheduler, script, trace, time, warm, wall } = values;
 const options = { trace, time, script: script && readFileSync(script, "utf8") };
 Object.assign(options, command === "compare" ? { schedulers: scheduler?.split(",") } : { scheduler });
 
@@ -32,15 +34,17 @@ try {
   const page = await browser.newPage();
   await page.goto(`${site.url}empty.html`);
   const printed = await page.evaluate(
-    async ({ url, command, options, wall }) => {
+    async ({ url, command, options, warm, wall }) => {
       const lab = await import(`${url}locality.js`);
       const input = await (await fetch("input")).blob();
       await lab.schedulers();
+      if (warm) await lab[command](input, JSON.parse(options));
+      await new Promise((resolve) => setTimeout(resolve, 1000)); // a new browser is busy with itself
       const began = performance.now();
       const result = await lab[command](input, JSON.parse(options));
       return JSON.stringify(wall ? (performance.now() - began) / 1000 : result);
     },
-    { url: site.url, command, options: JSON.stringify(options), wall },
+    { url: site.url, command, options: JSON.stringify(options), warm, wall },
   );
   console.log(printed);
 } finally {

@@ -97,7 +97,7 @@ func (n *Network) Remove(id FlowID) {
 			moved := &n.flows[last]
 			moved.seat[moved.hop(at)] = f.seat[i]
 		}
-		if l.group != nil && len(l.flows) <= maxSleeping {
+		if l.group != nil && len(l.flows) <= drowsy {
 			n.touch(l.group) // it may be able to sleep
 		}
 	}

@@ -44,7 +44,7 @@ func (n *Network) settleLink(g *group) {
 			}
 		} else if left >= -tie*g.capacity {
 			g.slack = left
-			if l := &n.links[g.link]; len(l.flows) <= maxSleeping && top <= l.quota() {
+			if l := &n.links[g.link]; len(l.flows) <= drowsy && top <= l.quota() {
 				n.sleep(l)
 			}
 			return

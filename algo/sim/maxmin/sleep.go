@@ -10,8 +10,13 @@ import (
 // sleeps: it keeps no counts and hears of no change of rate. Instead, each owner whose flows cross it
 // wakes it before they outrun that quota.
 
-// maxSleeping is the most flows that a sleeping link may have, since each new one visits the others.
-const maxSleeping = 8
+const (
+	// maxSleeping is the most flows that a sleeping link may have, since each new one visits the others.
+	maxSleeping = 8
+	// drowsy is the most with which one that is awake goes back to sleep. The gap keeps busy links from
+	// doing both over and over.
+	drowsy = 2
+)
 
 // quota is a rate at which all of a link's flows could run together.
 func (l *link) quota() float64 { return l.capacity / float64(len(l.flows)) }
