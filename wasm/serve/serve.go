@@ -5,6 +5,7 @@ package serve
 
 import (
 	"context"
+	"runtime"
 	"syscall/js"
 	"time"
 
@@ -23,13 +24,12 @@ func InWorker() bool {
 	return host.Truthy()
 }
 
-// ballast is never touched. It puts off garbage collection, which in WebAssembly has no thread of its own
-// and slows every store of a pointer for as long as a round is unfinished.
-var ballast []byte
-
 // Forever answers requests until the worker is ended.
 func Forever() {
-	ballast = make([]byte, 64<<20)
+	// The ballast is never touched. It puts off garbage collection, which in WebAssembly has no thread of
+	// its own and slows every store of a pointer for as long as a round is unfinished.
+	ballast := make([]byte, 64<<20)
+	defer runtime.KeepAlive(ballast)
 	host.Call("ready", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		go answer(args[0])
 		return nil

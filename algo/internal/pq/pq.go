@@ -81,14 +81,11 @@ func (x Index) up(h Heap, at int, item Item) {
 }
 
 func (x Index) down(h Heap, at int, item Item) {
-	for {
-		child := arity*at + 1
+	for child := arity*at + 1; child < len(h); child = arity*at + 1 {
 		if child+arity <= len(h) {
 			c := h[child : child+arity : child+arity]
 			left, right := oneIf(c[1].Key < c[0].Key), 2+oneIf(c[3].Key < c[2].Key)
 			child += left + (right-left)&-oneIf(c[right&3].Key < c[left&3].Key)
-		} else if child >= len(h) {
-			break
 		} else {
 			for other := child + 1; other < len(h); other++ {
 				if h[other].Key < h[child].Key {
