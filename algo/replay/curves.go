@@ -7,14 +7,15 @@ import (
 
 	"localitylab/algo/model"
 	"localitylab/algo/progress"
-	"localitylab/algo/sim/maxmin"
 )
 
 // curves holds how many bytes each transfer had carried at each checkpoint of its life. Rates change only
 // when a transfer starts to move or ends, so with all those instants as checkpoints, straight lines
-// between them are exact. A run that would need more than maxKnots values keeps every so many.
+// between them are exact. A run that would need more than maxKnots values keeps every so many, and
+// the network is played on from the last of those to the time that is asked for.
 type curves struct {
 	moves       []float64 // by transfer: Start plus the route's latency
+	byMoves     []int32   // transfers, in that order
 	checkpoints []float64
 	first       []int32 // by transfer: its first checkpoint
 	offset      []int32 // by transfer, and one more: where its values start
@@ -55,7 +56,7 @@ func sortedBy(keys []float64) []int32 {
 
 // inside returns the range of the times that lie strictly between from and to.
 func inside(times []float64, from, to float64) (first, end int) {
-	first = sort.Search(len(times), func(i int) bool { return times[i] > from })
+	first = after(times, from)
 	return first, max(first, sort.SearchFloat64s(times, to))
 }
 
@@ -80,17 +81,14 @@ func (c *curves) layOut(instants, ends []float64, budget int) {
 
 // sweep plays the transfers through the network, starting and ending each when the trace says.
 func (r *Replay) sweep(budget int, hook progress.Hook) error {
-	c, transfers := &r.curves, r.Trace.Transfers
+	c := &r.curves
 	instants := slices.Concat(c.moves, r.transfers.ends)
 	slices.Sort(instants)
 	instants = slices.Compact(instants)
 	c.layOut(instants, r.transfers.ends, budget)
+	c.byMoves = sortedBy(c.moves)
 
-	network := maxmin.New(r.capacity)
-	starting, ending := sortedBy(c.moves), r.byEnd
-	var moving []sharing
-	seat := slices.Repeat([]int32{model.None}, len(transfers)) // in moving
-	var buf [model.MaxRoute]model.LinkID
+	p := r.newPlayback()
 	checkpoint := int32(0)
 	for step, now := range instants {
 		if step%512 == 0 {
@@ -98,31 +96,18 @@ func (r *Replay) sweep(budget int, hook progress.Hook) error {
 				return err
 			}
 		}
-		network.Settle()
-		network.Advance(now)
-		for ; len(ending) > 0 && transfers[ending[0]].End <= now; ending = ending[1:] {
-			if at := seat[ending[0]]; at != model.None {
-				network.Remove(moving[at].id)
-				last := moving[len(moving)-1]
-				moving[at], seat[last.transfer] = last, at
-				moving = moving[:len(moving)-1]
-			}
-		}
+		p.endUpTo(now)
 		if int(checkpoint) < len(c.checkpoints) && c.checkpoints[checkpoint] == now {
-			for _, f := range moving {
-				t := &transfers[f.transfer]
-				carried := t.Size - network.Remaining(f.id)
-				c.values[c.offset[f.transfer]+checkpoint-c.first[f.transfer]] = max(0, min(t.Carried, carried))
+			for _, f := range p.moving {
+				c.values[c.offset[f.transfer]+checkpoint-c.first[f.transfer]] = p.carried(f)
 			}
 			checkpoint++
 		}
-		for ; len(starting) > 0 && c.moves[starting[0]] <= now; starting = starting[1:] {
-			t := starting[0]
-			if route, _ := r.route(buf[:0], t); len(route) > 0 && transfers[t].End > now {
-				seat[t] = int32(len(moving))
-				moving = append(moving, sharing{t, network.Add(route, transfers[t].Size, t)})
-			}
-		}
+		p.startUpTo(now)
+	}
+	r.playback = nil
+	if len(c.checkpoints) < len(instants) {
+		r.playback = p
 	}
 	return nil
 }
@@ -135,10 +120,20 @@ func (c *curves) knots(transfer int32) (times, carried []float64) {
 
 // Carried returns the bytes that a transfer has carried by a time.
 func (r *Replay) Carried(transfer int32, time float64) float64 {
+	if p := r.playback; p != nil && r.curves.moves[transfer] < time && time < r.transfers.ends[transfer] {
+		if p.seek(time); p.seat[transfer] != model.None {
+			return p.carried(p.moving[p.seat[transfer]])
+		}
+	}
+	return r.interpolated(transfer, time)
+}
+
+// interpolated is Carried by straight lines between the checkpoints.
+func (r *Replay) interpolated(transfer int32, time float64) float64 {
 	t := &r.Trace.Transfers[transfer]
-	from, before, to, after := r.curves.moves[transfer], 0.0, t.End, t.Carried
+	from, before, to, reached := r.curves.moves[transfer], 0.0, t.End, t.Carried
 	if time >= to {
-		return after
+		return reached
 	}
 	if time <= from {
 		return 0
@@ -149,7 +144,7 @@ func (r *Replay) Carried(transfer int32, time float64) float64 {
 		from, before = times[next-1], carried[next-1]
 	}
 	if next < len(times) {
-		to, after = times[next], carried[next]
+		to, reached = times[next], carried[next]
 	}
-	return before + float64((after-before)*((time-from)/(to-from)))
+	return before + float64((reached-before)*((time-from)/(to-from)))
 }

@@ -31,6 +31,7 @@ type Replay struct {
 	outages             [][]Outage
 	startingBytes       []float64
 	curves              curves
+	playback            *playback // nil unless the curves are thinned
 	carried             []float64 // by link, over the whole run
 	usage               map[model.LinkID]*Usage
 	limits              map[int32]model.LinkID

@@ -152,7 +152,7 @@ func TestALinksUseAddsUpToWhatCrossedIt(t *testing.T) {
 	})
 }
 
-func TestWithFewCheckpointsProgressIsStillExactAtEach(t *testing.T) {
+func TestWithFewCheckpointsProgressIsStillExact(t *testing.T) {
 	const busy = `{"version": 1, "topology": {"generator": "grid", "hosts": 12}, "workload": {"generator": "random", "tasks": 400, "objects": 400}}`
 	exact, thin := watchtest.Text(t, busy, "workqueue"), watchtest.Text(t, busy, "workqueue")
 	all, _, _ := thin.Thin(math.MaxInt)
@@ -160,7 +160,14 @@ func TestWithFewCheckpointsProgressIsStillExactAtEach(t *testing.T) {
 	if err != nil || kept == 0 || kept > all/4 {
 		t.Fatalf("kept %d of %d values: %v", kept, all, err)
 	}
-	for _, time := range checkpoints {
+	times := slices.Clone(checkpoints)
+	for i := range 400 { // between them: forwards in small steps, then to and fro
+		times = append(times, exact.Trace.End*float64(i)/4001)
+	}
+	for i := range 400 {
+		times = append(times, exact.Trace.End*float64(i*173%401)/401)
+	}
+	for _, time := range times {
 		for _, want := range exact.Flows(time) {
 			if got := thin.Carried(want.Transfer, time); math.Abs(got-want.Carried) > 1 {
 				t.Fatalf("at %v, got %v for %+v", time, got, want)

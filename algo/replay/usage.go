@@ -3,7 +3,6 @@ package replay
 import (
 	"cmp"
 	"slices"
-	"sort"
 
 	"localitylab/algo/model"
 )
@@ -47,7 +46,7 @@ type Usage struct {
 	area          []float64 // under the steps, up to each time
 }
 
-// Usage returns a link's use over time.
+// Usage returns a link's use over time. Where the curves are thinned, it is evened out between checkpoints.
 func (r *Replay) Usage(link model.LinkID) *Usage {
 	if u := r.usage[link]; u != nil {
 		return u
@@ -106,7 +105,7 @@ func (u *Usage) step(time, share float64) {
 
 // Step returns the index of the step that holds a time.
 func (u *Usage) Step(time float64) int {
-	return max(0, sort.Search(len(u.Times), func(i int) bool { return u.Times[i] > time })-1)
+	return max(0, after(u.Times, time)-1)
 }
 
 func (u *Usage) areaTo(step int, time float64) float64 {
