@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -34,36 +35,21 @@ func globals() []global {
 	}
 }
 
-// throughArguments are the functions whose time grows with their arguments.
-var throughArguments = []string{
-	"all", "any", "bytes", "dict", "enumerate", "int", "list", "max", "min", "print", "repr", "reversed", "set", "sorted", "str", "sum", "tuple", "zip",
-}
-
 func (r *run) predeclared() starlark.StringDict {
 	names := r.instruments()
 	for _, g := range globals() {
 		names[g.name] = g.value
 	}
-	for _, name := range throughArguments {
-		function := names[name]
-		if function == nil {
-			function = starlark.Universe[name]
+	meter := func(pay func(starlark.Tuple, []starlark.Tuple) error, functions ...string) {
+		for _, name := range functions {
+			function := cmp.Or(names[name], starlark.Universe[name])
+			names[name] = r.meter.metered(function.(*starlark.Builtin), pay)
 		}
-		names[name] = r.metered(function.(*starlark.Builtin))
 	}
+	meter(r.meter.affordItems, "all", "any", "bytes", "dict", "enumerate", "float", "hash", "int", "list", "max", "min",
+		"reversed", "set", "sorted", "sum", "tuple", "zip")
+	meter(r.meter.affordDeeply, "fail", "print", "repr", "str")
 	return names
-}
-
-// metered makes a function pay for its arguments before it goes through them.
-func (r *run) metered(f *starlark.Builtin) *starlark.Builtin {
-	return starlark.NewBuiltin(f.Name(), func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (value, error) {
-		for _, arg := range args {
-			if err := r.meter.afford(callSteps + 2*min(weight(arg), 1<<60)); err != nil {
-				return nil, err
-			}
-		}
-		return f.CallInternal(thread, args, kwargs)
-	})
 }
 
 func sum(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (total value, err error) {

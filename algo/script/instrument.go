@@ -1,9 +1,6 @@
 package script
 
 import (
-	"math"
-	"slices"
-
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 )
@@ -14,16 +11,12 @@ import (
 const (
 	weighName    = "$weigh"    // (x, others...)
 	searchName   = "$search"   // (x), on the right of in
-	factorName   = "$factor"   // (x), on either side of *
+	deepName     = "$deep"     // (x), which is compared, hashed or written with all that it holds
+	rightName    = "$right"    // (x), on the right of * and -
+	receiverName = "$receiver" // (x), before the name of a costly method
 	placeName    = "$place"    // (x): gives a loop a line, which while True would lack
 	returnedName = "$returned" // (x), in pick: notes the line, for an illegal decision
 )
-
-// linearMethods are those of lists, strings, dicts and sets whose time grows with the receiver or an argument.
-var linearMethods = []string{
-	"count", "difference", "find", "format", "index", "insert", "intersection", "items", "join", "keys",
-	"remove", "replace", "split", "union", "values",
-}
 
 func instrument(tree *syntax.File) {
 	for _, statement := range tree.Stmts {
@@ -41,8 +34,10 @@ func instrument(tree *syntax.File) {
 			n.Cond = through(placeName, n.Cond)
 		case *syntax.SliceExpr:
 			n.X = through(searchName, n.X)
-		case *syntax.CallExpr:
-			instrumentMethod(n)
+		case *syntax.DotExpr:
+			if costOfMethod(n.Name.Name) != nil {
+				n.X = through(receiverName, n.X)
+			}
 		}
 		return true
 	})
@@ -57,12 +52,18 @@ func markReturn(node syntax.Node) bool {
 
 func instrumentOperator(n *syntax.BinaryExpr) {
 	switch n.Op {
-	case syntax.PLUS, syntax.PIPE, syntax.AMP, syntax.PERCENT, syntax.LTLT:
+	case syntax.PLUS, syntax.PIPE, syntax.AMP, syntax.CIRCUMFLEX, syntax.LTLT:
 		n.X, n.Y = operand(weighName, n.X), operand(weighName, n.Y)
-	case syntax.STAR:
-		n.X, n.Y = operand(factorName, n.X), operand(factorName, n.Y)
+	case syntax.MINUS, syntax.STAR:
+		n.Y = through(rightName, n.Y)
+	case syntax.PERCENT:
+		n.X, n.Y = operand(weighName, n.X), operand(deepName, n.Y)
 	case syntax.IN, syntax.NOT_IN:
-		n.Y = through(searchName, n.Y)
+		n.X, n.Y = operand(deepName, n.X), through(searchName, n.Y)
+	case syntax.EQL, syntax.NEQ, syntax.LT, syntax.LE, syntax.GT, syntax.GE:
+		if !isSmall(n.X) && !isSmall(n.Y) { // a comparison ends with the shorter side
+			n.Y = through(deepName, n.Y)
+		}
 	default:
 	}
 }
@@ -71,36 +72,27 @@ func instrumentAssignment(n *syntax.AssignStmt) {
 	// Only a plain name can be read a second time without side effects.
 	name, plain := n.LHS.(*syntax.Ident)
 	switch {
-	case n.Op == syntax.STAR_EQ && plain:
-		n.Op, n.RHS = syntax.EQ, &syntax.BinaryExpr{X: new(*name), OpPos: n.OpPos, Op: syntax.STAR, Y: n.RHS}
-	case n.Op == syntax.PLUS_EQ && plain:
+	case n.Op == syntax.EQ:
+	case n.Op == syntax.STAR_EQ || n.Op == syntax.MINUS_EQ:
+		n.RHS = through(rightName, n.RHS)
+	case plain:
 		n.RHS = through(weighName, n.RHS, new(*name))
-	case n.Op == syntax.PLUS_EQ:
-		n.RHS = through(weighName, n.RHS)
+	default:
+		n.RHS = operand(weighName, n.RHS)
 	}
 }
 
-func instrumentMethod(n *syntax.CallExpr) {
-	method, ok := n.Fn.(*syntax.DotExpr)
-	if !ok {
-		return
+// isSmall reports whether an expression is written out, and so cannot have grown.
+func isSmall(x syntax.Expr) bool {
+	switch x := x.(type) {
+	case *syntax.Literal:
+		return true
+	case *syntax.ListExpr:
+		return len(x.List) == 0
+	case *syntax.Ident:
+		return x.Name == "None"
 	}
-	switch name := method.Name.Name; {
-	case slices.Contains(linearMethods, name):
-		method.X = through(weighName, method.X)
-	case name == "pop" && len(n.Args) == 1:
-		method.X = through(searchName, method.X)
-	}
-	if !slices.Contains([]string{"extend", "format", "join"}, method.Name.Name) {
-		return
-	}
-	for i, arg := range n.Args {
-		switch arg.(type) {
-		case *syntax.UnaryExpr, *syntax.BinaryExpr: // perhaps *args or key=value, which must stay as they are
-		default:
-			n.Args[i] = through(weighName, arg)
-		}
-	}
+	return false
 }
 
 // operand is through, but spares a written number, which weighs nothing.
@@ -121,95 +113,35 @@ func through(name string, x syntax.Expr, others ...syntax.Expr) syntax.Expr {
 }
 
 func (r *run) instruments() starlark.StringDict {
-	pass := func(name string, f func(args starlark.Tuple) (starlark.Value, error)) *starlark.Builtin {
-		return starlark.NewBuiltin(name, func(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
-			r.meter.charge(callSteps)
-			return f(args)
+	m, instruments := &r.meter, starlark.StringDict{}
+	define := func(name string, f func(x value, others starlark.Tuple) (value, error)) {
+		instruments[name] = starlark.NewBuiltin(name, func(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (value, error) {
+			m.charge(callSteps)
+			return f(args[0], args[1:])
 		})
 	}
-	return starlark.StringDict{
-		weighName: pass(weighName, func(args starlark.Tuple) (starlark.Value, error) {
-			steps := weight(args[0]) + textWeight(args[0])
-			if len(args) > 1 && args[1].Type() != "list" { // += extends a list where it is
-				steps += weight(args[1])
-			}
-			return args[0], r.meter.afford(steps)
-		}),
-		searchName: pass(searchName, func(args starlark.Tuple) (starlark.Value, error) {
-			if !repeatable(args[0]) {
-				return args[0], nil
-			}
-			return args[0], r.meter.afford(weight(args[0]) / 4)
-		}),
-		factorName: pass(factorName, func(args starlark.Tuple) (starlark.Value, error) {
-			if repeatable(args[0]) {
-				return repeated{args[0], &r.meter}, nil
-			}
-			return args[0], r.meter.afford(weight(args[0]))
-		}),
-		placeName: pass(placeName, func(args starlark.Tuple) (starlark.Value, error) {
-			return args[0], r.meter.afford(0)
-		}),
-		returnedName: pass(returnedName, func(args starlark.Tuple) (starlark.Value, error) {
-			if args[0] != starlark.None {
-				r.returnedAt = r.thread.CallFrame(1).Pos
-			}
-			return args[0], nil
-		}),
-	}
-}
-
-// weight is about how many steps it takes to go through a value, each of which makes some 16 bytes.
-func weight(x starlark.Value) int {
-	switch x := x.(type) {
-	case starlark.String, starlark.Bytes:
-		return starlark.Len(x)/16 + 1
-	case starlark.Int:
-		if _, small := x.Int64(); !small {
-			return x.BigInt().BitLen()
+	define(weighName, func(x value, others starlark.Tuple) (value, error) {
+		steps := weight(x)
+		if len(others) > 0 && !growsInPlace(others[0]) {
+			steps += weight(others[0])
 		}
-	}
-	return max(starlark.Len(x), 0)
-}
-
-// textWeight is the weight of the strings in a list or a tuple, which % and join copy.
-func textWeight(x starlark.Value) (steps int) {
-	if items, ok := x.(starlark.Indexable); ok && (x.Type() == "list" || x.Type() == "tuple") {
-		for i := range items.Len() {
-			if s, ok := items.Index(i).(starlark.String); ok {
-				steps += weight(s)
-			}
+		return x, m.afford(steps)
+	})
+	define(deepName, func(x value, _ starlark.Tuple) (value, error) { return x, m.affordAll(x) })
+	define(searchName, func(x value, _ starlark.Tuple) (value, error) {
+		if !repeatable(x) {
+			return x, nil
 		}
-	}
-	return steps
-}
-
-// repeatable reports whether a value is one of those that * repeats and that in has to search.
-func repeatable(x starlark.Value) bool {
-	switch x.(type) {
-	case *starlark.List, starlark.Tuple, starlark.String, starlark.Bytes:
-		return true
-	}
-	return false
-}
-
-// repeated stands for a sequence beside *, so that the product is paid for before it is allocated.
-type repeated struct {
-	starlark.Value
-	meter *meter
-}
-
-func (s repeated) Binary(op syntax.Token, other starlark.Value, _ starlark.Side) (starlark.Value, error) {
-	times, ok := other.(starlark.Int)
-	if !ok {
-		return nil, nil
-	}
-	steps := float64(starlark.Len(s.Value)) * max(0, min(float64(times.Float()), math.MaxInt32))
-	if _, text := s.Value.(starlark.String); text {
-		steps /= 16
-	}
-	if err := s.meter.afford(int(min(steps, 1<<60))); err != nil {
-		return nil, err
-	}
-	return starlark.Binary(op, s.Value, times)
+		return x, m.afford(weight(x) / 4)
+	})
+	define(rightName, func(x value, _ starlark.Tuple) (value, error) { return &rightOperand{x, m}, nil })
+	define(receiverName, func(x value, _ starlark.Tuple) (value, error) { return m.receiver(x), nil })
+	define(placeName, func(x value, _ starlark.Tuple) (value, error) { return x, m.afford(0) })
+	define(returnedName, func(x value, _ starlark.Tuple) (value, error) {
+		if x != starlark.None {
+			r.returnedAt = r.thread.CallFrame(1).Pos
+		}
+		return x, nil
+	})
+	return instruments
 }

@@ -178,6 +178,9 @@ func TestFaultsGiveTheirLine(t *testing.T) {
 		{head + "  return view.waiting[7]", "mine.star:2:", "out of range"},
 		{head + "  return view.affinity(host, host)", "mine.star:2:", "for parameter task: got node, want task"},
 		{head + "  return view.affinity(host)", "mine.star:2:", "missing argument for host"},
+		{head + "  x = []\n  x.append(x)\n  print(x)", "mine.star:4:", "holds itself"},
+		{head + "  return host - 1", "mine.star:2:", "node - int"},
+		{head + "  return [].upper()", "mine.star:2:", "list has no .upper"},
 		{head + "  return [1] * [2]", "mine.star:2:", "list * list"},
 		{head + "  return pick(host, view)", "mine.star:2:", "called recursively"},
 		{head + "  if host:\n    return 'a'\n  return None", "mine.star:3:", "pick returned a value of type string"},
@@ -216,6 +219,14 @@ func TestEndlessScriptsAreStopped(t *testing.T) {
 		"for i in range(1, 1 << 60): view.wake_at(i)",
 		"x = 3\n  while True: x = x * x",
 		"x = [0]\n  while True: x.insert(0, 1)",
+		"x = 'xx'\n  while True: x = x.replace('x', x)",
+		"x = 'xx'\n  while True: x = x.join(list(x.elems()))",
+		"x = ['x']\n  while True: x[0] *= 2",
+		"x = [0]\n  while True: x.extend(*[x])",
+		"x = [0]\n  grow = x.extend\n  while True: grow(x)",
+		"x = [0]\n  for i in range(60): x = [x, x]\n  str(x)",
+		"x = [0]\n  for i in range(60): x = [x, x]\n  '%s' % x",
+		"x = [0]\n  for i in range(60): x = {1: x, 2: x}\n  '{a}'.format(a=x)",
 		"view.wake_at(view.now + 1)",
 		"while True:\n    view.start(view.waiting[0], host)\n    view.kill(host.attempts[0])",
 	} {
@@ -224,6 +235,22 @@ func TestEndlessScriptsAreStopped(t *testing.T) {
 		_, err := algo.Run(prepared(t, twoSites), o)
 		if e, ok := errors.AsType[*fault.Error](err); !ok || e.Line < 2 || !strings.Contains(e.Problem, "limit of 100,000 steps") {
 			t.Errorf("%q gave %v", body, err)
+		}
+	}
+}
+
+func TestWorkOnALongValueCountsByItsLength(t *testing.T) {
+	const values = "a, b, text, members = [0] * 5000, [0] * 5000, 'x' * 80000, set(range(5000))\n"
+	for work, stopped := range map[string]bool{
+		"a == b": true, "[a] < [b]": true, "text.replace('y', 'z')": true, "text.upper()": true, "text.rfind('y')": true,
+		"members - members": true, "members ^ members": true, "members.issubset(members)": true, "text in members": true,
+		"a == None": false, "a != []": false, "7 in members": false, "a.append(a.pop())": false, "len(a) - len(b)": false,
+	} {
+		o := scripted(values + "for i in range(100): " + work + workqueue)
+		o.Options = param.Settings{"steps": "100000"}
+		_, err := algo.Run(prepared(t, twoSites), o)
+		if stopped != (err != nil) || stopped && !strings.Contains(err.Error(), "limit of 100,000 steps") {
+			t.Errorf("%s gave %v", work, err)
 		}
 	}
 }

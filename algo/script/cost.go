@@ -1,0 +1,109 @@
+package script
+
+import (
+	"math"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"localitylab/algo/fault"
+)
+
+// deepest is how far values may nest where they are gone through, so that no browser's stack overflows.
+const deepest = 100
+
+// weight is about how many steps it takes to go through a value, each of which makes some 16 bytes.
+func weight(x value) int {
+	switch x := x.(type) {
+	case starlark.Float:
+		return 0
+	case starlark.String, starlark.Bytes:
+		return starlark.Len(x)/16 + 1
+	case starlark.Int:
+		if _, small := x.Int64(); small {
+			return 0
+		}
+		bits := x.BigInt().BitLen()
+		return bits * bits / 64 // as dividing and printing do
+	}
+	return min(max(starlark.Len(x), 0), 1<<50)
+}
+
+// affordAll is afford for going through a value and all that it holds, as often as it holds it.
+func (m *meter) affordAll(x value) error { return m.affordBelow(x, deepest) }
+
+func (m *meter) affordBelow(x value, levels int) error {
+	if levels == 0 {
+		return &fault.Error{Problem: "this value holds itself, or is nested past the limit of 100 levels"}
+	}
+	if err := m.afford(weight(x)); err != nil {
+		return err
+	}
+	var held []value
+	switch x := x.(type) {
+	case *starlark.List:
+		for i := range x.Len() {
+			if err := m.affordBelow(x.Index(i), levels-1); err != nil {
+				return err
+			}
+		}
+	case starlark.Tuple:
+		held = x
+	case *starlark.Dict:
+		for _, item := range x.Items() {
+			held = append(held, item...)
+		}
+	case *starlark.Set:
+		for item := range starlark.Elements(x) {
+			held = append(held, item)
+		}
+	}
+	for _, item := range held {
+		if err := m.affordBelow(item, levels-1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// repeatable reports whether a value is one of those that * repeats and that in has to search.
+func repeatable(x value) bool {
+	switch x.(type) {
+	case *starlark.List, starlark.Tuple, starlark.String, starlark.Bytes:
+		return true
+	}
+	return false
+}
+
+// growsInPlace reports whether += or |= changes a value where it is, without copying it.
+func growsInPlace(x value) bool { return x.Type() == "list" || x.Type() == "dict" }
+
+// rightOperand stands for a value after an operator. The interpreter then leaves the operation to it, so it
+// sees both sides, and has the result paid for before it is allocated.
+type rightOperand struct {
+	value
+	meter *meter
+}
+
+func (o *rightOperand) Binary(op syntax.Token, left value, _ starlark.Side) (value, error) {
+	steps := weight(left) + weight(o.value)
+	if op == syntax.STAR {
+		steps = max(steps, repeatWeight(left, o.value), repeatWeight(o.value, left))
+	}
+	if err := o.meter.afford(steps); err != nil {
+		return nil, err
+	}
+	return starlark.Binary(op, left, o.value)
+}
+
+func repeatWeight(sequence, count value) int {
+	times, ok := count.(starlark.Int)
+	if !ok || !repeatable(sequence) {
+		return 0
+	}
+	steps := float64(starlark.Len(sequence)) * max(0, min(float64(times.Float()), math.MaxInt32))
+	if _, text := sequence.(starlark.String); text {
+		steps /= 16
+	}
+	return int(min(steps, 1<<60))
+}
