@@ -31,11 +31,11 @@ func ParseDegrees(text string) ([]int64, error) { return joint.ParseDegrees(text
 
 // AsJoint returns a joint problem as it is, and for any other scenario the problem that its tasks pose:
 // a block for each object, a job for each read of it, and a server for each host.
-func AsJoint(s *scenario.Scenario) (*scenario.Scenario, error) {
+func AsJoint(s *scenario.Scenario, options ...PrepareOption) (*scenario.Scenario, error) {
 	if s.Joint != nil {
 		return s, nil
 	}
-	p, err := Prepare(s)
+	p, err := Prepare(s, options...)
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +95,7 @@ func JointExperiment(degrees string, seed uint64, hook progress.Hook) (*report.J
 }
 
 func jointProblem(given *scenario.Scenario, o AssignOptions) (_ *joint.Problem, solver string, _ error) {
-	s, err := AsJoint(given)
+	s, err := AsJoint(given, WithProgress(o.Progress))
 	if err != nil {
 		return nil, "", err
 	}

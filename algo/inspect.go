@@ -7,8 +7,8 @@ import (
 
 // Inspect checks a scenario and counts what it holds. A topology alone gets no default workload here, so
 // its count of tasks is 0.
-func Inspect(s *scenario.Scenario) (*report.Inspection, error) {
-	p, err := Expand(s)
+func Inspect(s *scenario.Scenario, options ...PrepareOption) (*report.Inspection, error) {
+	p, err := Expand(s, options...)
 	if err != nil {
 		return nil, err
 	}

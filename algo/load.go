@@ -24,8 +24,8 @@ func Load(files []File, o LoadOptions) (*scenario.Scenario, *report.Import, erro
 }
 
 // PrepareImported is Prepare for what Load returned: the notes begin with the import's caveats.
-func PrepareImported(s *scenario.Scenario, imported *report.Import) (*Prepared, error) {
-	p, err := Prepare(s)
+func PrepareImported(s *scenario.Scenario, imported *report.Import, options ...PrepareOption) (*Prepared, error) {
+	p, err := Prepare(s, options...)
 	if err == nil {
 		p.Notes = slices.Clip(append(Caveats(imported), p.Notes...))
 	}
@@ -33,8 +33,8 @@ func PrepareImported(s *scenario.Scenario, imported *report.Import) (*Prepared, 
 }
 
 // InspectImported is the same for Inspect.
-func InspectImported(s *scenario.Scenario, imported *report.Import) (*report.Inspection, error) {
-	r, err := Inspect(s)
+func InspectImported(s *scenario.Scenario, imported *report.Import, options ...PrepareOption) (*report.Inspection, error) {
+	r, err := Inspect(s, options...)
 	if err == nil {
 		r.Notes = append(Caveats(imported), r.Notes...)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"localitylab/algo/generate"
 	"localitylab/algo/model"
+	"localitylab/algo/progress"
 	"localitylab/algo/report"
 	"localitylab/algo/scenario"
 )
@@ -20,19 +21,43 @@ type Prepared struct {
 	bounds atomic.Pointer[[]report.Bound] // worked out by the first run
 }
 
+// PrepareOption steers Prepare, and the functions that are built on it.
+type PrepareOption func(*preparation)
+
+type preparation struct {
+	progress        progress.Hook
+	defaultWorkload bool
+}
+
+// WithProgress lets a hook watch and stop the work, which takes seconds for millions of tasks.
+func WithProgress(hook progress.Hook) PrepareOption {
+	return func(p *preparation) { p.progress = hook }
+}
+
 // Prepare gives a workload without a topology a default one, and the reverse; expands the recipes; and
 // checks every value and name. It leaves s as it was. A fault is a *scenario.Error.
-func Prepare(s *scenario.Scenario) (*Prepared, error) {
-	return prepare(s, generate.WithTopology, generate.WithWorkload)
+func Prepare(s *scenario.Scenario, options ...PrepareOption) (*Prepared, error) {
+	return prepare(s, preparation{defaultWorkload: true}, options)
 }
 
 // Expand is Prepare without the default workload: a topology alone stays alone.
-func Expand(s *scenario.Scenario) (*Prepared, error) { return prepare(s, generate.WithTopology) }
+func Expand(s *scenario.Scenario, options ...PrepareOption) (*Prepared, error) {
+	return prepare(s, preparation{}, options)
+}
 
-// completion supplies a part that a scenario lacks, with notes that say so.
-type completion func(*scenario.Scenario) (*scenario.Scenario, []string, error)
+// Check returns the first fault in a scenario of any kind, or nil. Half a scenario is no fault.
+func Check(s *scenario.Scenario, options ...PrepareOption) error {
+	if s.Joint != nil {
+		return s.Locate(s.Validate())
+	}
+	_, err := Expand(s, options...)
+	return err
+}
 
-func prepare(given *scenario.Scenario, completions ...completion) (_ *Prepared, err error) {
+func prepare(given *scenario.Scenario, how preparation, options []PrepareOption) (_ *Prepared, err error) {
+	for _, set := range options {
+		set(&how)
+	}
 	defer func() { err = given.Locate(err) }()
 	switch {
 	case given.Joint != nil:
@@ -40,19 +65,22 @@ func prepare(given *scenario.Scenario, completions ...completion) (_ *Prepared, 
 	case !given.HasTopology() && !given.HasWorkload():
 		return nil, &scenario.Error{Problem: "the scenario is empty", Mend: "give it a topology or a workload"}
 	}
-	s, notes := given, []string{}
-	for _, complete := range completions {
-		var assumed []string
-		if s, assumed, err = complete(s); err != nil {
+	s, assumed, err := generate.WithTopology(given)
+	if err != nil {
+		return nil, err
+	}
+	notes := append([]string{}, assumed...)
+	if how.defaultWorkload {
+		if s, assumed, err = generate.WithWorkload(s); err != nil {
 			return nil, err
 		}
 		notes = append(notes, assumed...)
 	}
-	if s, err = generate.Expand(s); err != nil {
+	if s, err = generate.ExpandWith(s, how.progress); err != nil {
 		return nil, err
 	}
 	s.Sources = nil // their text may be large
-	m, err := model.Build(s)
+	m, err := model.BuildWith(s, how.progress)
 	if err == nil && len(m.Tasks) > 0 {
 		err = m.NeedHosts()
 	}

@@ -3,7 +3,6 @@ package algo
 import (
 	"slices"
 
-	"localitylab/algo/generate"
 	"localitylab/algo/progress"
 	"localitylab/algo/report"
 	"localitylab/algo/risk"
@@ -15,12 +14,12 @@ type RiskOptions = risk.Options
 
 // PrepareData is Prepare for questions about the data alone. It leaves out listed tasks, which are
 // half the cost of a large dump, and adds no default workload.
-func PrepareData(s *scenario.Scenario) (*Prepared, error) {
+func PrepareData(s *scenario.Scenario, options ...PrepareOption) (*Prepared, error) {
 	data := *s
 	if len(s.Data) > 0 {
 		data.Tasks, data.Jobs = nil, nil
 	}
-	return prepare(&data, generate.WithTopology)
+	return Expand(&data, options...)
 }
 
 // Risk ranks the racks by what losing each would cost, and details the loss of those chosen.
@@ -42,7 +41,7 @@ func RiskTables() []string { return risk.Tables() }
 // Replicate returns a scenario of lists whose data has the placement that Risk tries for a
 // replication factor, so that schedulers can be run on it.
 func Replicate(s *scenario.Scenario, factor int, hook progress.Hook) (*scenario.Scenario, error) {
-	p, err := Prepare(s)
+	p, err := Prepare(s, WithProgress(hook))
 	if err != nil {
 		return nil, err
 	}

@@ -82,7 +82,8 @@ type batch struct {
 
 // runInstance prepares an instance once, and makes those of its runs that go from from up to to.
 func (b *batch) runInstance(from, to int) error {
-	p, unprepared := Prepare(b.study.Instance(from / len(b.study.Plan.Schedulers)))
+	hook := func(progress.Step) error { return b.report(0) }
+	p, unprepared := Prepare(b.study.Instance(from/len(b.study.Plan.Schedulers)), WithProgress(hook))
 	for run := from; run < to; run++ {
 		var result *report.Run
 		err := unprepared
@@ -90,7 +91,7 @@ func (b *batch) runInstance(from, to int) error {
 			c := b.study.Contender(run)
 			result, err = Run(p, RunOptions{
 				Scheduler: c.Scheduler, Options: c.Options, Script: &Script{Name: c.Label, Source: c.Script},
-				Progress: func(progress.Step) error { return b.report(0) },
+				Progress: hook,
 			})
 		}
 		if _, own := errors.AsType[*fault.Error](err); err != nil && !own {

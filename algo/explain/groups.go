@@ -51,9 +51,9 @@ func summary(g report.Group) string {
 	if g.Time > 0 {
 		text += ", listed at " + seconds(g.Time) + ","
 	}
-	text += " with " + units.FormatBytes(g.Bytes) + " of input"
+	text += " with " + units.FormatTotal(g.Bytes) + " of input"
 	if g.Read > g.Bytes {
-		text += " (" + units.FormatBytes(g.Read) + " without sharing)"
+		text += " (" + units.FormatTotal(g.Read) + " without sharing)"
 	}
 	return text + "; " + units.FormatCount(g.Stayed) + " finished there."
 }

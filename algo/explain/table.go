@@ -37,6 +37,6 @@ func transferRow(r *replay.Replay, i int32) []string {
 	t := &r.Trace.Transfers[i]
 	return []string{
 		Title(r, report.Event{Kind: report.TransferEvent, Index: i}), t.Purpose.String(), t.Outcome.String(),
-		units.FormatBytes(t.Carried), seconds(t.Start), seconds(t.End),
+		units.FormatTotal(t.Carried), seconds(t.Start), seconds(t.End),
 	}
 }

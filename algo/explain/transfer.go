@@ -49,7 +49,7 @@ func pace(r *replay.Replay, transfer int32, time float64) string {
 }
 
 // rate is always in bytes, so that a share and its link can be compared.
-func rate(v float64) string { return units.FormatBytes(v) + "/s" }
+func rate(v float64) string { return units.FormatTotal(v) + "/s" }
 
 func purpose(r *replay.Replay, t *trace.Transfer) string {
 	cargo, to := Cargo(r, t), node(r, t.To)

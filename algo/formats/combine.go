@@ -6,6 +6,7 @@ import (
 
 	"localitylab/algo/generate"
 	"localitylab/algo/model"
+	"localitylab/algo/progress"
 	"localitylab/algo/scenario"
 	"localitylab/algo/units"
 )
@@ -17,6 +18,7 @@ type combiner struct {
 	settings *settings
 	s        *scenario.Scenario
 	imports  []*part
+	progress progress.Hook
 
 	// uprooted is set when the workload was made for a topology that has since been replaced.
 	uprooted bool
@@ -24,11 +26,8 @@ type combiner struct {
 	homeless bool
 }
 
-func combine(parts []*part, settings *settings, n *notes) (*scenario.Scenario, error) {
-	if len(parts) == 1 && parts[0].scenario != nil {
-		return parts[0].scenario, nil
-	}
-	c := &combiner{notes: n, settings: settings}
+func combine(parts []*part, settings *settings, o Options, n *notes) (*scenario.Scenario, error) {
+	c := &combiner{notes: n, settings: settings, progress: o.Progress}
 	for _, p := range parts {
 		if p.scenario != nil {
 			c.addScenario(p)
@@ -39,12 +38,20 @@ func combine(parts []*part, settings *settings, n *notes) (*scenario.Scenario, e
 	if c.s == nil {
 		c.s = &scenario.Scenario{Version: scenario.Version, Seed: 1, Name: c.name()}
 	}
+	if o.Seed != nil {
+		c.s.Seed = *o.Seed
+	}
+	if len(parts) == 1 && len(c.imports) == 0 {
+		return c.s, nil
+	}
 	if joint, err := c.takeJoint(); joint || err != nil {
 		return c.s, cmp.Or(err, c.s.Validate())
 	}
-	for _, step := range []func() error{
-		c.checkNames, c.takeWorkload, c.takeTopology, c.resolveRows, c.placeData, c.addMaps, c.s.Validate,
-	} {
+	steps := []func() error{c.checkNames, c.takeWorkload, c.takeTopology, c.resolveRows, c.placeData, c.addMaps, c.s.Validate}
+	for i, step := range steps {
+		if err := c.progress.Report("Combining the files", i, len(steps)); err != nil {
+			return nil, err
+		}
 		if err := step(); err != nil {
 			return nil, c.s.Locate(err)
 		}
@@ -158,7 +165,7 @@ func (c *combiner) placeData() error {
 	if err := t.NeedHosts(); err != nil {
 		return err
 	}
-	if err := generate.Place(unplaced, t, c.s.Seed); err != nil {
+	if err := generate.Place(unplaced, t, c.s.Seed, c.progress); err != nil {
 		return err
 	}
 	how := "on three hosts, as HDFS would"

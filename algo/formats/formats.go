@@ -28,7 +28,9 @@ type File struct {
 type Options struct {
 	Settings param.Settings
 	// Base is a scenario to combine the files with, as if it were the first of them. It is not changed.
-	Base     *scenario.Scenario
+	Base *scenario.Scenario
+	// Seed, if set, replaces the scenario's, before anything is drawn from it.
+	Seed     *uint64
 	Progress progress.Hook
 }
 
@@ -93,7 +95,7 @@ func Read(files []File, o Options) (*scenario.Scenario, *report.Import, error) {
 		parts = append(parts, p)
 	}
 	var general notes
-	s, err := combine(parts, settings, &general)
+	s, err := combine(parts, settings, o, &general)
 	if err != nil {
 		return nil, nil, err
 	}

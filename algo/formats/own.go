@@ -22,7 +22,7 @@ func ownFormat() importer {
 			if err != nil {
 				return err
 			}
-			if p.scenario, err = scenario.Parse(text); err == nil {
+			if p.scenario, err = scenario.ParseWith(text, src.progress); err == nil {
 				p.scenario.Sources = []scenario.Source{{File: p.file, Text: text}}
 			}
 			return err

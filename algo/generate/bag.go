@@ -37,15 +37,14 @@ func bagSpecs(own ...param.Spec) []param.Spec {
 
 // bag builds a bag of tasks. A pattern says which task reads what, and the bag does the rest.
 type bag struct {
-	*scenario.Scenario
-	values   param.Values
-	topology *model.Topology
-	inputs   *arena
+	*expansion
+	inputs *arena
 	// weights holds the objects' relative sizes.
 	weights []float64
 }
 
-func newBag(s *scenario.Scenario, v param.Values, t *model.Topology, objects, inputsEach int) (*bag, error) {
+func newBag(e *expansion, objects, inputsEach int) (*bag, error) {
+	s, v := e.Scenario, e.values
 	tasks := v.Int("tasks")
 	if err := cmp.Or(
 		scenario.AtMost("", "objects", objects, scenario.MaxObjects),
@@ -53,29 +52,36 @@ func newBag(s *scenario.Scenario, v param.Values, t *model.Topology, objects, in
 	); err != nil {
 		return nil, err
 	}
-	b := &bag{Scenario: s, values: v, topology: t, inputs: newArena(tasks * inputsEach), weights: make([]float64, objects)}
+	b := &bag{expansion: e, inputs: newArena(tasks * inputsEach), weights: make([]float64, objects)}
 	s.Data, s.Tasks = make([]scenario.Object, objects), make([]scenario.Task, tasks)
 	weight := newSpread(s, "workload/size", 1, v.Number("sizeSpread"))
 	for i, id := range numbered("d", objects) {
+		if err := e.pace.Spend(1, i, objects); err != nil {
+			return nil, err
+		}
 		s.Data[i].ID, b.weights[i] = id, weight.draw()
 	}
 	work := newSpread(s, "workload/work", v.Seconds("work"), v.Number("workSpread"))
 	for i, id := range numbered("t", tasks) {
+		if err := e.pace.Spend(1, i, tasks); err != nil {
+			return nil, err
+		}
 		s.Tasks[i] = scenario.Task{ID: id, Work: units.Seconds(work.draw())}
 	}
 	return b, nil
 }
 
 // read makes objects a task's inputs.
-func (b *bag) read(task int, objects []int) {
+func (b *bag) read(task int, objects []int) error {
 	if len(objects) == 0 {
-		return
+		return nil
 	}
 	inputs := b.inputs.take(len(objects))
 	for i, o := range objects {
 		inputs[i] = b.Data[o].ID
 	}
 	b.Tasks[task].Inputs = inputs
+	return b.pace.Spend(len(objects), task, len(b.Tasks))
 }
 
 // finish sizes and places the objects, of which the first common are read by every task.
@@ -88,7 +94,7 @@ func (b *bag) finish(common int) error {
 	for i, weight := range b.weights {
 		b.Data[i].Size = units.Bytes(max(1, min(math.Round(weight*unit), largest)))
 	}
-	return place(b.Data, b.values, b.topology, b.Seed)
+	return b.place()
 }
 
 // unitForIntensity returns the size of an object of weight 1. Intensity is the time to bring in every object

@@ -1,7 +1,6 @@
 package generate
 
 import (
-	"localitylab/algo/model"
 	"localitylab/algo/param"
 	"localitylab/algo/scenario"
 	"localitylab/algo/units"
@@ -27,7 +26,8 @@ func cluster() Generator {
 	}
 }
 
-func fillCluster(s *scenario.Scenario, v param.Values, _ *model.Topology) error {
+func fillCluster(e *expansion) error {
+	s, v := e.Scenario, e.values
 	racks, hosts, slots := v.Int("racks"), v.Int("hosts"), v.Int("slots")
 	if err := checkTopologySize(racks*(hosts+1), racks*hosts*slots); err != nil {
 		return err

@@ -40,7 +40,7 @@ func WithTopology(s *scenario.Scenario) (*scenario.Scenario, []string, error) {
 	completed.Data = slices.Clone(s.Data)
 	note := fmt.Sprintf("No topology was given, so the default %s of %s is used.",
 		completed.Topology.Generator, units.Plural(len(t.Hosts), "host"))
-	return &completed, []string{note}, Place(completed.Data, t, s.Seed)
+	return &completed, []string{note}, Place(completed.Data, t, s.Seed, nil)
 }
 
 func isMapReduce(s *scenario.Scenario) bool {

@@ -11,6 +11,7 @@ import (
 	"localitylab/algo/fault"
 	"localitylab/algo/model"
 	"localitylab/algo/param"
+	"localitylab/algo/progress"
 	"localitylab/algo/scenario"
 )
 
@@ -31,8 +32,15 @@ type Generator struct {
 	Part    Part         `json:"part"`
 	Specs   []param.Spec `json:"specs"`
 
-	// fill writes the part's lists into s. A workload generator is given the topology.
-	fill func(s *scenario.Scenario, v param.Values, t *model.Topology) error
+	fill func(*expansion) error
+}
+
+// expansion is one use of a generator, which writes its part's lists into the scenario.
+type expansion struct {
+	*scenario.Scenario
+	values   param.Values
+	topology *model.Topology // nil for a topology's generator
+	pace     progress.Pacer
 }
 
 // List returns every generator, topologies first.
@@ -64,12 +72,15 @@ func Find(part Part, name string) (Generator, error) {
 
 // Expand returns a copy of s with lists in place of its topology and workload recipes. Lists that s already
 // has are shared, not copied. A fault is a *scenario.Error with a path.
-func Expand(s *scenario.Scenario) (*scenario.Scenario, error) {
+func Expand(s *scenario.Scenario) (*scenario.Scenario, error) { return ExpandWith(s, nil) }
+
+// ExpandWith is Expand with a progress hook.
+func ExpandWith(s *scenario.Scenario, hook progress.Hook) (*scenario.Scenario, error) {
 	s, err := ExpandTopology(s)
 	if err != nil {
 		return nil, err
 	}
-	return ExpandWorkload(s)
+	return expandWorkload(s, hook)
 }
 
 // ExpandTopology is Expand for the topology alone.
@@ -82,11 +93,11 @@ func ExpandTopology(s *scenario.Scenario) (*scenario.Scenario, error) {
 		return nil, err
 	}
 	expanded.Topology = nil
-	return apply(Topology, s.Topology, &expanded, nil)
+	return apply(Topology, s.Topology, &expansion{Scenario: &expanded})
 }
 
-// ExpandWorkload is Expand for the workload alone. It needs a topology with a host, to put the data on.
-func ExpandWorkload(s *scenario.Scenario) (*scenario.Scenario, error) {
+// expandWorkload is Expand for the workload alone. It needs a topology with a host, to put the data on.
+func expandWorkload(s *scenario.Scenario, hook progress.Hook) (*scenario.Scenario, error) {
 	expanded := *s
 	if s.Workload == nil {
 		return &expanded, nil
@@ -99,7 +110,8 @@ func ExpandWorkload(s *scenario.Scenario) (*scenario.Scenario, error) {
 		return nil, err
 	}
 	expanded.Workload = nil
-	return apply(Workload, s.Workload, &expanded, t)
+	pace := progress.Pacer{Hook: hook, Stage: "Making the workload"}
+	return apply(Workload, s.Workload, &expansion{Scenario: &expanded, topology: t, pace: pace})
 }
 
 // buildTopology returns the topology of s, which must have a host.
@@ -115,17 +127,17 @@ func buildTopology(s *scenario.Scenario) (*model.Topology, error) {
 	return t, t.NeedHosts()
 }
 
-func apply(part Part, recipe *scenario.Recipe, s *scenario.Scenario, t *model.Topology) (*scenario.Scenario, error) {
+func apply(part Part, recipe *scenario.Recipe, e *expansion) (*scenario.Scenario, error) {
 	g, err := Find(part, recipe.Generator)
 	if err != nil {
 		return nil, err
 	}
-	values, err := param.Resolve(g.Specs, recipe.Settings)
+	e.values, err = param.Resolve(g.Specs, recipe.Settings)
 	if err == nil {
-		err = g.fill(s, values, t)
+		err = g.fill(e)
 	}
 	if err != nil {
 		return nil, fault.Under(string(part), err)
 	}
-	return s, nil
+	return e.Scenario, nil
 }

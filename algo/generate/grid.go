@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 
-	"localitylab/algo/model"
 	"localitylab/algo/param"
 	"localitylab/algo/scenario"
 	"localitylab/algo/units"
@@ -36,7 +35,8 @@ func grid() Generator {
 	}
 }
 
-func fillGrid(s *scenario.Scenario, v param.Values, _ *model.Topology) error {
+func fillGrid(e *expansion) error {
+	s, v := e.Scenario, e.values
 	sizes, total := make([]int, v.Int("sites")), 0
 	size := newSpread(s, "topology/hosts", v.Number("hosts"), v.Number("hostsSpread"))
 	for i := range sizes {

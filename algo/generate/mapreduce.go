@@ -42,7 +42,8 @@ func mapReduce() Generator {
 	}
 }
 
-func fillMapReduce(s *scenario.Scenario, v param.Values, t *model.Topology) error {
+func fillMapReduce(e *expansion) error {
+	s, v := e.Scenario, e.values
 	blockSize := v.Bytes("blockSize")
 	files, blocks := make([]int64, v.Int("jobs")), 0
 	input := newSpread(s, "workload/size", v.Number("input"), v.Number("inputSpread"))
@@ -55,15 +56,14 @@ func fillMapReduce(s *scenario.Scenario, v param.Values, t *model.Topology) erro
 	}
 	block := hdfs.Block{Policy: hdfs.Policy(v.Choice("placement")), Replicas: v.Int("replication"), Writer: model.None}
 	if v.Choice("writer") == "one-host" {
-		block.Writer = t.Hosts[0]
+		block.Writer = e.topology.Hosts[0]
 	}
 	s.Data = make([]scenario.Object, blocks)
-	if err := placeOnHosts(s.Data, t, s.Seed, block); err != nil {
+	if err := e.placeOnHosts(block); err != nil {
 		return err
 	}
 	fillJobs(s, v)
-	fillMaps(s, v, files)
-	return nil
+	return fillMaps(e, files)
 }
 
 func fillJobs(s *scenario.Scenario, v param.Values) {
@@ -84,7 +84,8 @@ func fillJobs(s *scenario.Scenario, v param.Values) {
 }
 
 // fillMaps cuts each job's file into blocks, and gives each block its map.
-func fillMaps(s *scenario.Scenario, v param.Values, files []int64) {
+func fillMaps(e *expansion, files []int64) error {
+	s, v := e.Scenario, e.values
 	blocks, maps := numbered("b", len(s.Data)), numbered("m", len(s.Data))
 	work := newSpread(s, "workload/work", v.Seconds("mapWork"), v.Number("workSpread"))
 	blockSize, output := v.Bytes("blockSize"), v.Number("output")
@@ -94,6 +95,9 @@ func fillMaps(s *scenario.Scenario, v param.Values, files []int64) {
 		path := "/input/" + job
 		for ; left > 0; left -= blockSize {
 			i, size := len(s.Tasks), min(left, blockSize)
+			if err := e.pace.Spend(1, i, len(maps)); err != nil {
+				return err
+			}
 			s.Data[i].ID, s.Data[i].Size, s.Data[i].File = blocks[i], units.Bytes(size), path
 			seconds := work.draw()
 			if size < blockSize {
@@ -108,4 +112,5 @@ func fillMaps(s *scenario.Scenario, v param.Values, files []int64) {
 			})
 		}
 	}
+	return nil
 }

@@ -3,7 +3,6 @@ package generate
 import (
 	"math/rand/v2"
 
-	"localitylab/algo/model"
 	"localitylab/algo/param"
 	"localitylab/algo/random"
 	"localitylab/algo/scenario"
@@ -27,12 +26,13 @@ func oneMany() Generator {
 	}
 }
 
-func fillOneMany(s *scenario.Scenario, v param.Values, t *model.Topology) error {
+func fillOneMany(e *expansion) error {
+	s, v := e.Scenario, e.values
 	shared, private, own := v.Int("shared"), v.Number("private"), 0
 	if private > 0 {
 		own = 1
 	}
-	b, err := newBag(s, v, t, shared+own*v.Int("tasks"), shared+own)
+	b, err := newBag(e, shared+own*v.Int("tasks"), shared+own)
 	if err != nil {
 		return err
 	}
@@ -42,7 +42,9 @@ func fillOneMany(s *scenario.Scenario, v param.Values, t *model.Topology) error 
 			objects[shared] = shared + task
 			b.weights[shared+task] *= private
 		}
-		b.read(task, objects)
+		if err := b.read(task, objects); err != nil {
+			return err
+		}
 	}
 	return b.finish(shared)
 }
@@ -58,17 +60,20 @@ func disjointed() Generator {
 	}
 }
 
-func fillDisjointed(s *scenario.Scenario, v param.Values, t *model.Topology) error {
+func fillDisjointed(e *expansion) error {
+	s, v := e.Scenario, e.values
 	tasks, size, inputs := v.Int("tasks"), v.Int("groupSize"), v.Int("inputs")
 	groups := (tasks + size - 1) / size
-	b, err := newBag(s, v, t, groups*inputs, inputs)
+	b, err := newBag(e, groups*inputs, inputs)
 	if err != nil {
 		return err
 	}
 	var objects []int
 	for task, rank := range random.Stream(s.Seed, "workload/inputs").Perm(tasks) {
 		objects = consecutive(objects[:0], rank/size*inputs, inputs)
-		b.read(task, objects)
+		if err := b.read(task, objects); err != nil {
+			return err
+		}
 	}
 	return b.finish(0)
 }
@@ -89,7 +94,8 @@ func randomSharing() Generator {
 	}
 }
 
-func fillRandom(s *scenario.Scenario, v param.Values, t *model.Topology) error {
+func fillRandom(e *expansion) error {
+	s, v := e.Scenario, e.values
 	objects, fewest, most := v.Int("objects"), v.Int("minInputs"), v.Int("maxInputs")
 	if fewest > most {
 		return &scenario.Error{Path: "minInputs", Problem: "the value is above maxInputs", Mend: "raise maxInputs too"}
@@ -98,14 +104,16 @@ func fillRandom(s *scenario.Scenario, v param.Values, t *model.Topology) error {
 		objects = max((v.Int("tasks")+3)/4, most)
 	}
 	fewest, most = min(fewest, objects), min(most, objects)
-	b, err := newBag(s, v, t, objects, most)
+	b, err := newBag(e, objects, most)
 	if err != nil {
 		return err
 	}
 	rng := random.Stream(s.Seed, "workload/inputs")
 	p := &pool{zipf: random.NewZipf(objects, v.Number("zipf")), taken: make([]bool, objects)}
 	for task := range s.Tasks {
-		b.read(task, p.draw(rng, fewest+rng.IntN(most-fewest+1)))
+		if err := b.read(task, p.draw(rng, fewest+rng.IntN(most-fewest+1))); err != nil {
+			return err
+		}
 	}
 	return b.finish(0)
 }

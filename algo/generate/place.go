@@ -7,6 +7,7 @@ import (
 	"localitylab/algo/hdfs"
 	"localitylab/algo/model"
 	"localitylab/algo/param"
+	"localitylab/algo/progress"
 	"localitylab/algo/random"
 	"localitylab/algo/scenario"
 )
@@ -50,15 +51,20 @@ func archive(t *model.Topology) model.NodeID {
 
 // Place gives each of the objects its starting copies, as a sharing pattern's recipe does by default: on a
 // grid at the archive or a random site, and on a cluster as HDFS would. t must have a host.
-func Place(objects []scenario.Object, t *model.Topology, seed uint64) error {
+func Place(objects []scenario.Object, t *model.Topology, seed uint64, hook progress.Hook) error {
 	v, err := param.Resolve(startSpecs(), nil)
 	if err != nil {
 		return err
 	}
-	return place(objects, v, t, seed)
+	e := &expansion{
+		Scenario: &scenario.Scenario{Seed: seed, Data: objects}, values: v, topology: t,
+		pace: progress.Pacer{Hook: hook, Stage: "Placing the data"},
+	}
+	return e.place()
 }
 
-func place(objects []scenario.Object, v param.Values, t *model.Topology, seed uint64) error {
+func (e *expansion) place() error {
+	v, t := e.values, e.topology
 	origin := archive(t)
 	switch {
 	case v.Choice("start") == "scattered":
@@ -70,30 +76,31 @@ func place(objects []scenario.Object, v param.Values, t *model.Topology, seed ui
 		origin = t.Hosts[0]
 	}
 	if IsGrid(t) {
-		return placeInSites(objects, t, seed, origin, cmp.Or(v.Int("replication"), 1))
+		return e.placeInSites(origin, cmp.Or(v.Int("replication"), 1))
 	}
-	return placeOnHosts(objects, t, seed, hdfs.Block{
+	return e.placeOnHosts(hdfs.Block{
 		Policy: hdfs.Policy(v.Choice("placement")), Replicas: cmp.Or(v.Int("replication"), usualReplicas), Writer: origin,
 	})
 }
 
-func placeOnHosts(objects []scenario.Object, t *model.Topology, seed uint64, block hdfs.Block) error {
-	rng, placer := random.Stream(seed, "workload/placement"), hdfs.NewPlacer(t)
-	return setHolders(objects, t, min(block.Replicas, len(t.Hosts)), func(buf []model.NodeID) []model.NodeID {
+func (e *expansion) placeOnHosts(block hdfs.Block) error {
+	t := e.topology
+	rng, placer := random.Stream(e.Seed, "workload/placement"), hdfs.NewPlacer(t)
+	return e.setHolders(min(block.Replicas, len(t.Hosts)), func(buf []model.NodeID) []model.NodeID {
 		return placer.Place(buf, rng, block)
 	})
 }
 
 // placeInSites puts a copy at origin, unless that is None, and the others in random sites that have hosts.
-func placeInSites(objects []scenario.Object, t *model.Topology, seed uint64, origin model.NodeID, replicas int) error {
+func (e *expansion) placeInSites(origin model.NodeID, replicas int) error {
 	var first []model.NodeID
 	if origin != model.None {
 		first = append(first, origin)
 	}
-	others := slices.DeleteFunc(places(t), func(n model.NodeID) bool { return n == origin })
+	others := slices.DeleteFunc(places(e.topology), func(n model.NodeID) bool { return n == origin })
 	drawn := min(replicas-len(first), len(others))
-	rng := random.Stream(seed, "workload/placement")
-	return setHolders(objects, t, len(first)+drawn, func(buf []model.NodeID) []model.NodeID {
+	rng := random.Stream(e.Seed, "workload/placement")
+	return e.setHolders(len(first)+drawn, func(buf []model.NodeID) []model.NodeID {
 		for i := range drawn {
 			k := i + rng.IntN(len(others)-i)
 			others[i], others[k] = others[k], others[i]
@@ -114,13 +121,17 @@ func places(t *model.Topology) []model.NodeID {
 }
 
 // setHolders asks choose for each object's holders, of which there are no more than most.
-func setHolders(objects []scenario.Object, t *model.Topology, most int, choose func(buf []model.NodeID) []model.NodeID) error {
+func (e *expansion) setHolders(most int, choose func(buf []model.NodeID) []model.NodeID) error {
+	objects, t := e.Data, e.topology
 	if err := scenario.AtMost("", "copies", len(objects)*most, scenario.MaxReferences); err != nil {
 		return err
 	}
 	names := newArena(len(objects) * most)
 	var holders []model.NodeID
 	for i := range objects {
+		if err := e.pace.Spend(most, i, len(objects)); err != nil {
+			return err
+		}
 		holders = choose(holders[:0])
 		objects[i].At = names.take(len(holders))
 		for k, n := range holders {

@@ -93,7 +93,7 @@ func (p *Problem) OnHDFS(v param.Values, rate float64) (*scenario.Scenario, erro
 	if err != nil {
 		return nil, err
 	}
-	return s, generate.Place(s.Data, t, p.Seed)
+	return s, generate.Place(s.Data, t, p.Seed, nil)
 }
 
 // cluster returns the servers, blocks and jobs, with nothing placed.

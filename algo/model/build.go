@@ -5,13 +5,17 @@ import (
 	"math"
 
 	"localitylab/algo/fault"
+	"localitylab/algo/progress"
 	"localitylab/algo/scenario"
 )
 
 // Build checks a scenario's values and references, and resolves them. Its recipes must have been
 // expanded. Listed nodes, objects, tasks and jobs keep their positions. A fault is a *scenario.Error with
 // a path. Time and memory are linear in the size of the lists.
-func Build(s *scenario.Scenario) (*Model, error) {
+func Build(s *scenario.Scenario) (*Model, error) { return BuildWith(s, nil) }
+
+// BuildWith is Build with a progress hook.
+func BuildWith(s *scenario.Scenario, hook progress.Hook) (*Model, error) {
 	if err := s.Validate(); err != nil {
 		return nil, err
 	}
@@ -25,7 +29,7 @@ func Build(s *scenario.Scenario) (*Model, error) {
 	if s.Load != nil {
 		m.Load = Load{Period: float64(s.Load.Period), Min: s.Load.Min, Max: s.Load.Max}
 	}
-	b := &builder{Model: m, from: s}
+	b := &builder{Model: m, from: s, pace: progress.Pacer{Hook: hook, Stage: "Checking the scenario"}}
 	for _, step := range []func() error{b.addNodes, b.addObjects, b.addTasks, b.addJobs, b.addFailures} {
 		if err := step(); err != nil {
 			return nil, err
@@ -38,11 +42,12 @@ type builder struct {
 	*Model
 	from                  *scenario.Scenario
 	nodes, objects, tasks names
+	pace                  progress.Pacer
 }
 
 func (b *builder) addObjects() (err error) {
 	listed := b.from.Data
-	b.objects, err = newNames("data", "object", len(listed), func(i int) string { return listed[i].ID })
+	b.objects, err = b.index("data", "object", len(listed), func(i int) string { return listed[i].ID })
 	if err != nil {
 		return err
 	}
@@ -54,6 +59,9 @@ func (b *builder) addObjects() (err error) {
 	b.Objects = make([]Object, len(listed))
 	for i := range listed {
 		o := &listed[i]
+		if err := b.pace.Spend(1+len(o.At), i, len(listed)); err != nil {
+			return err
+		}
 		for k, name := range o.At {
 			at, found := b.nodes.find(name)
 			if !found || b.Nodes[at].Kind == Rack {
@@ -68,7 +76,7 @@ func (b *builder) addObjects() (err error) {
 
 func (b *builder) addTasks() (err error) {
 	listed := b.from.Tasks
-	b.tasks, err = newNames("tasks", "task", len(listed), func(i int) string { return listed[i].ID })
+	b.tasks, err = b.index("tasks", "task", len(listed), func(i int) string { return listed[i].ID })
 	if err != nil {
 		return err
 	}
@@ -83,6 +91,9 @@ func (b *builder) addTasks() (err error) {
 	b.Tasks = make([]Task, len(listed), len(listed)+reduces)
 	for i := range listed {
 		t := &listed[i]
+		if err := b.pace.Spend(1+len(t.Inputs), i, len(listed)); err != nil {
+			return err
+		}
 		for k, name := range t.Inputs {
 			object, found := b.objects.find(name)
 			if !found {

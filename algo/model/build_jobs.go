@@ -9,7 +9,7 @@ import (
 
 func (b *builder) addJobs() error {
 	listed := b.from.Jobs
-	if _, err := newNames("jobs", "job", len(listed), func(i int) string { return listed[i].ID }); err != nil {
+	if _, err := b.index("jobs", "job", len(listed), func(i int) string { return listed[i].ID }); err != nil {
 		return err
 	}
 	b.Jobs = make([]Job, len(listed))
@@ -20,6 +20,9 @@ func (b *builder) addJobs() error {
 	}
 	var unnamed []TaskID
 	for i := range b.from.Tasks {
+		if err := b.pace.Spend(1, i, len(b.from.Tasks)); err != nil {
+			return err
+		}
 		name := b.from.Tasks[i].Job
 		if name == "" {
 			unnamed = append(unnamed, TaskID(i))
@@ -72,6 +75,9 @@ func (b *builder) checkJobNames() error {
 
 func (b *builder) addReduces() error {
 	for i, j := range b.from.Jobs {
+		if err := b.pace.Spend(1+j.Reduces, i, len(b.from.Jobs)); err != nil {
+			return err
+		}
 		for r := range j.Reduces {
 			name := j.ID + "/r" + strconv.Itoa(r)
 			if clash, found := b.tasks.find(name); found {

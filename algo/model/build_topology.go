@@ -22,7 +22,7 @@ func BuildTopology(nodes []scenario.Node) (*Topology, error) {
 
 func (b *builder) addNodes() (err error) {
 	listed := b.from.Nodes
-	b.nodes, err = newNames("nodes", "node", len(listed), func(i int) string { return listed[i].ID })
+	b.nodes, err = b.index("nodes", "node", len(listed), func(i int) string { return listed[i].ID })
 	if err != nil {
 		return err
 	}

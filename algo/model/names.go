@@ -18,10 +18,13 @@ type names struct {
 	table []int32 // positions counted from 1, and 0 where free; never more than half full
 }
 
-// newNames indexes the count elements of the list under key, and refuses an id that is used twice.
-func newNames(key, noun string, count int, id func(int) string) (names, error) {
+// index makes the table for the count elements of the list under key, and refuses an id that is used twice.
+func (b *builder) index(key, noun string, count int, id func(int) string) (names, error) {
 	n := names{noun: noun, count: count, id: id, seed: maphash.MakeSeed(), table: make([]int32, 2<<bits.Len(uint(count)))}
 	for i := range count {
+		if err := b.pace.Spend(1, i, count); err != nil {
+			return n, err
+		}
 		entry := n.entry(id(i))
 		if *entry != 0 {
 			return n, &fault.Error{

@@ -44,7 +44,7 @@ func (l Loss) Figures() [][]string {
 		{"Data lost", formatSize(l.BytesLost)},
 		{"Left with one copy", units.FormatCount(l.Single)},
 		{"Copies lost", units.FormatCount(l.CopiesLost)},
-		{"To copy again", units.FormatBytes(l.BytesToCopy)},
+		{"To copy again", units.FormatTotal(l.BytesToCopy)},
 	}
 }
 
@@ -57,7 +57,7 @@ func (r *Risk) RankingTable() RiskTable {
 	}
 	for _, n := range r.Ranking {
 		t.add(n.Node, units.FormatCount(n.Hosts), units.FormatCount(n.Lost), units.FormatCount(n.FilesLost),
-			formatSize(n.BytesLost), units.FormatCount(n.Single), units.FormatBytes(n.BytesToCopy))
+			formatSize(n.BytesLost), units.FormatCount(n.Single), units.FormatTotal(n.BytesToCopy))
 	}
 	return t.of(r.RankedCount)
 }
@@ -112,10 +112,10 @@ func (r *Risk) ReplicationTable() RiskTable {
 	t := RiskTable{
 		Name: "replication", Title: "Before and after", Texts: 1, Columns: []string{"Figure", "Now", "Replication " + strconv.Itoa(c.Factor)},
 		Remark: fmt.Sprintf("The change writes %s and frees %s. Locality supposes that each host has a free slot %s of the time.",
-			units.FormatBytes(c.BytesToCopy), units.FormatBytes(c.BytesFreed), units.FormatPercent(c.Free)),
+			units.FormatTotal(c.BytesToCopy), units.FormatTotal(c.BytesFreed), units.FormatPercent(c.Free)),
 	}
 	row := func(name string, figure func(Layout) string) { t.add(name, figure(c.Before), figure(c.After)) }
-	row("Storage", func(l Layout) string { return units.FormatBytes(l.Stored) })
+	row("Storage", func(l Layout) string { return units.FormatTotal(l.Stored) })
 	row("Objects on a single rack", func(l Layout) string { return units.FormatCount(l.SingleRack) })
 	row("Worst "+r.Ranked+": objects lost", func(l Layout) string { return units.FormatCount(l.Worst.Lost) })
 	row("Worst "+r.Ranked+": one copy left", func(l Layout) string { return units.FormatCount(l.Worst.Single) })
@@ -139,4 +139,4 @@ func (t *RiskTable) of(total int) RiskTable {
 	return *t
 }
 
-func formatSize(bytes int64) string { return units.FormatBytes(float64(bytes)) }
+func formatSize(bytes int64) string { return units.FormatTotal(float64(bytes)) }

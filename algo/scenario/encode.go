@@ -2,7 +2,6 @@ package scenario
 
 import (
 	"cmp"
-	"encoding/json"
 	"math"
 	"reflect"
 	"strconv"
@@ -19,9 +18,30 @@ import (
 func Encode(s *Scenario) []byte {
 	stamped := *s
 	stamped.Version = cmp.Or(s.Version, Version)
-	w := &writer{}
+	w := &writer{out: make([]byte, 0, roughLength(s))}
 	w.object(reflect.ValueOf(&stamped).Elem(), shapeOf(reflect.TypeFor[Scenario]()), layout{"{\n  ", ",\n  ", "\n}\n"})
 	return w.out
+}
+
+// roughLength is about how long a scenario's text is, which spares a long one many copies as it grows.
+func roughLength(s *Scenario) int {
+	const perElement, perName = 64, 4 // keys, numbers and punctuation
+	length := perElement * (4 + len(s.Nodes) + len(s.Data) + len(s.Tasks) + len(s.Jobs))
+	for i := range s.Data {
+		o := &s.Data[i]
+		length += len(o.ID) + len(o.File)
+		for _, name := range o.At {
+			length += len(name) + perName
+		}
+	}
+	for i := range s.Tasks {
+		t := &s.Tasks[i]
+		length += len(t.ID) + len(t.Job) + len(t.Host)
+		for _, name := range t.Inputs {
+			length += len(name) + perName
+		}
+	}
+	return length
 }
 
 // MarshalJSON is Encode.
@@ -50,11 +70,17 @@ func (w *writer) value(v reflect.Value) {
 		v = v.Elem()
 	}
 	switch p := v.Addr().Interface().(type) {
+	case *string:
+		w.quote(*p)
+	case *[]string:
+		w.list(len(*p), inlineList, func(i int) { w.quote((*p)[i]) })
+	case *units.Bytes:
+		w.out = p.AppendJSON(w.out)
 	case *Recipe:
 		w.settings([]string{generatorKey, p.Generator}, p.Settings)
 	case *param.Settings:
 		w.settings(nil, *p)
-	case json.Marshaler: // a size or a rate
+	case *units.Rate:
 		text, _ := p.MarshalJSON()
 		w.out = append(w.out, text...)
 	default:
@@ -86,18 +112,24 @@ func (w *writer) plain(v reflect.Value) {
 
 func (w *writer) object(v reflect.Value, s shape, l layout) {
 	before := l.open
-	for i, f := range s.fields {
+	for _, f := range s.fields {
 		member := v.Field(f.index)
-		isList := member.Kind() == reflect.Slice || member.Kind() == reflect.Map
-		if f.omittable && (member.IsZero() || isList && member.Len() == 0) {
+		if f.omittable && isEmpty(member) {
 			continue
 		}
 		w.text(before)
-		w.key(s.keys[i])
+		w.text(f.label)
 		w.value(member)
 		before = l.between
 	}
 	w.text(l.close)
+}
+
+func isEmpty(v reflect.Value) bool {
+	if kind := v.Kind(); kind == reflect.String || kind == reflect.Slice || kind == reflect.Map {
+		return v.Len() == 0
+	}
+	return v.IsZero()
 }
 
 func (w *writer) list(count int, l layout, write func(int)) {
@@ -134,7 +166,13 @@ func (w *writer) key(key string) {
 }
 
 func (w *writer) quote(text string) {
-	w.out, _ = jsontext.AppendQuote(w.out, text) // its one error is invalid UTF-8, which it replaces
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
+			w.out, _ = jsontext.AppendQuote(w.out, text) // its one error is invalid UTF-8, which it replaces
+			return
+		}
+	}
+	w.out = append(append(append(w.out, '"'), text...), '"')
 }
 
 func (w *writer) text(text string) { w.out = append(w.out, text...) }

@@ -5,13 +5,18 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"localitylab/algo/progress"
 )
 
 // Parse reads a scenario's JSON and checks its values. Keys and kinds may be in any letter case, and null
 // stands for an absent key. A fault is an *Error with a line. Names are checked later, by model.Build,
 // whose errors Locate gives a line.
-func Parse(text []byte) (*Scenario, error) {
-	s, err := decode(text)
+func Parse(text []byte) (*Scenario, error) { return ParseWith(text, nil) }
+
+// ParseWith is Parse with a progress hook.
+func ParseWith(text []byte, hook progress.Hook) (*Scenario, error) {
+	s, err := decode(text, hook)
 	if err != nil {
 		return nil, err
 	}
@@ -24,7 +29,7 @@ func Parse(text []byte) (*Scenario, error) {
 // UnmarshalJSON reads as Parse does but leaves the values unchecked, so that a scenario in the middle
 // of an edit can travel inside another message.
 func (s *Scenario) UnmarshalJSON(text []byte) error {
-	read, err := decode(text)
+	read, err := decode(text, nil)
 	if err == nil {
 		*s = *read
 	}
@@ -34,7 +39,7 @@ func (s *Scenario) UnmarshalJSON(text []byte) error {
 // UnmarshalJSON reads a recipe that is written flat.
 func (r *Recipe) UnmarshalJSON(text []byte) error { return newReader(text).recipe(r) }
 
-func decode(text []byte) (*Scenario, error) {
+func decode(text []byte, hook progress.Hook) (*Scenario, error) {
 	if err := AtMost("", "bytes in the file", len(text), MaxFileBytes); err != nil {
 		return nil, err
 	}
@@ -43,7 +48,12 @@ func decode(text []byte) (*Scenario, error) {
 		return nil, &Error{Problem: "the file is empty"}
 	}
 	s := &Scenario{Version: Version, Seed: 1}
-	if err := newReader(text).document(s); err != nil {
+	r := newReader(text)
+	r.pace = progress.Pacer{Hook: hook, Stage: "Reading the scenario"}
+	if err := r.document(s); err != nil {
+		if r.stopped != nil {
+			return nil, r.stopped
+		}
 		if deeper := diagnose(text); deeper != nil {
 			return nil, deeper
 		}

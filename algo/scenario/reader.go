@@ -7,11 +7,13 @@ import (
 	"io"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"localitylab/algo/fault"
 	"localitylab/algo/param"
+	"localitylab/algo/progress"
 )
 
 // reader fills the document's types from JSON tokens. It follows the types, not the text, so no input can
@@ -21,6 +23,13 @@ type reader struct {
 	text       []byte
 	scratch    []string
 	references int
+
+	// Names, and lists of them, are cut from these, since a million small allocations cost more than reading.
+	letters strings.Builder
+	lists   []string
+
+	pace    progress.Pacer
+	stopped error // what the hook returned
 }
 
 func newReader(text []byte) *reader {
@@ -87,8 +96,11 @@ func readList[T any](r *reader, into *[]T, things string, limit int, read func(*
 		return err
 	}
 	for i := 0; r.PeekKind() != ']'; i++ {
-		if err := AtMost("", things, i+1, limit); err != nil {
-			return err
+		if i == limit {
+			return AtMost("", things, i+1, limit)
+		}
+		if r.stopped = r.pace.Spend(1, int(r.InputOffset()), len(r.text)); r.stopped != nil {
+			return r.stopped
 		}
 		if i == cap(*into) {
 			*into = slices.Grow(*into, min(i, limit-i)) // doubling copies less than append's growth does
@@ -121,7 +133,10 @@ func (r *reader) object(into reflect.Value, s shape) error {
 			return r.SkipValue()
 		}
 		given |= 1 << i
-		return fault.Under(s.keys[i], r.field(into, s.fields[i]))
+		if err := r.field(into, s.fields[i]); err != nil {
+			return fault.Under(s.keys[i], err)
+		}
+		return nil
 	})
 	if err != nil {
 		return err
@@ -138,7 +153,7 @@ func (r *reader) field(of reflect.Value, f field) error {
 	v := of.Field(f.index)
 	err := r.value(v.Addr().Interface())
 	switch {
-	case errors.Is(err, errNoLimit):
+	case err != nil && errors.Is(err, errNoLimit):
 		return nil
 	case err == nil && f.nonzero && v.IsZero():
 		return &Error{Problem: "the value is zero", Mend: "use a positive value, or leave the key out"}
@@ -174,7 +189,11 @@ func (r *reader) names(into *[]string) error {
 	if err != nil || len(r.scratch) == 0 {
 		return err
 	}
-	*into = slices.Clone(r.scratch)
+	if cap(r.lists) < len(r.scratch) {
+		r.lists = make([]string, 0, max(len(r.scratch), min(r.references, 4096)))
+	}
+	list := append(r.lists, r.scratch...) //nolint:gocritic // it fits, and the rest is kept for the next
+	*into, r.lists = slices.Clip(list), list[len(list):]
 	r.references += len(r.scratch)
 	return AtMost("", "inputs and copies", r.references, 2*MaxReferences)
 }

@@ -39,7 +39,7 @@ func (r *reader) scalar(into any) error {
 	if err != nil {
 		return err
 	}
-	text := string(raw)
+	text := r.keep(raw)
 	switch p := into.(type) {
 	case *string:
 		*p = text
@@ -69,6 +69,17 @@ func (r *reader) scalar(into any) error {
 		panic(fmt.Sprintf("scenario: no reader for %T", into))
 	}
 	return err
+}
+
+// keep returns a word as a string.
+func (r *reader) keep(word []byte) string {
+	if r.letters.Cap()-r.letters.Len() < len(word) {
+		r.letters = strings.Builder{}
+		r.letters.Grow(max(len(word), min(len(r.text)/8, 1<<16)))
+	}
+	start := r.letters.Len()
+	r.letters.Write(word)
+	return r.letters.String()[start:]
 }
 
 // ParseSeed reads a seed.

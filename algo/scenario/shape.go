@@ -17,6 +17,7 @@ type shape struct {
 
 type field struct {
 	index     int
+	label     string // the key as it is written, with its quotes and colon
 	omittable bool
 	required  bool
 	nonzero   bool
@@ -33,6 +34,7 @@ func shapeOf(t reflect.Type) shape {
 		s.keys = append(s.keys, key)
 		s.fields = append(s.fields, field{
 			index:     i,
+			label:     `"` + key + `": `,
 			omittable: omittable,
 			required:  !omittable && tag.Get("scenario") != "defaulted",
 			nonzero:   tag.Get("scenario") == "nonzero",

@@ -8,15 +8,18 @@ import (
 
 // The Format functions round a value for people to read. The String methods write it exactly.
 
-// FormatBytes gives "5.11 GB", or "64 MiB" for a small whole number of a binary unit.
+// FormatBytes gives one object's size: "5.11 GB", or "64 MiB" for a small whole number of a binary unit.
 func FormatBytes(bytes float64) string {
 	if bytes >= 1024 && bytes < 1<<62 && bytes == math.Trunc(bytes) {
 		if n, unit := wholeUnits(int64(bytes), 1024, binaryUnits); n < 1024 && int64(bytes)%1000 != 0 {
 			return strconv.FormatInt(n, 10) + " " + unit
 		}
 	}
-	return withPrefix(bytes, "B")
+	return FormatTotal(bytes)
 }
+
+// FormatTotal gives "805 MB" or "1.88 GB", never a binary unit, so that the totals in a column compare.
+func FormatTotal(bytes float64) string { return withPrefix(bytes, "B") }
 
 // FormatRate gives "40 MB/s", or "1 Gbps" for a rate that is rounder in bits.
 func FormatRate(rate float64) string {
@@ -69,14 +72,19 @@ func FormatPercent(share float64) string {
 
 // String gives the shortest spelling that ParseBytes reads back exactly: "64MiB", "8MB", "1234567B".
 func (b Bytes) String() string {
-	n, unit := wholeUnits(int64(b), 1000, decimalUnits)
+	n, unit := b.inUnits()
+	return strconv.FormatInt(n, 10) + unit
+}
+
+func (b Bytes) inUnits() (n int64, unit string) {
+	n, unit = wholeUnits(int64(b), 1000, decimalUnits)
 	if m, binary := wholeUnits(int64(b), 1024, binaryUnits); m < n {
 		n, unit = m, binary
 	}
 	if n > 1<<53 {
 		n, unit = int64(b), "B" // past what a float holds
 	}
-	return strconv.FormatInt(n, 10) + unit
+	return n, unit
 }
 
 // String gives a spelling that ParseRate reads back exactly: "1Gbps", "40MB/s".

@@ -7,10 +7,27 @@ import (
 )
 
 // MarshalJSON writes a round size with its unit, and any other as a plain number.
-func (b Bytes) MarshalJSON() ([]byte, error) { return marshal(b.String(), "B") }
+func (b Bytes) MarshalJSON() ([]byte, error) { return b.AppendJSON(nil), nil }
+
+// AppendJSON is MarshalJSON without an allocation.
+func (b Bytes) AppendJSON(out []byte) []byte {
+	n, unit := b.inUnits()
+	if unit == "B" {
+		return strconv.AppendInt(out, n, 10)
+	}
+	out = strconv.AppendInt(append(out, '"'), n, 10)
+	return append(append(out, unit...), '"')
+}
 
 // MarshalJSON writes a round rate with its unit, and any other as a plain number.
-func (r Rate) MarshalJSON() ([]byte, error) { return marshal(r.String(), "B/s") }
+func (r Rate) MarshalJSON() ([]byte, error) {
+	exact := r.String()
+	digits := strings.TrimSuffix(exact, "B/s")
+	if last := digits[len(digits)-1]; last >= '0' && last <= '9' {
+		return []byte(digits), nil
+	}
+	return strconv.AppendQuote(nil, exact), nil
+}
 
 // UnmarshalJSON reads a number of bytes, or a string with a unit.
 func (b *Bytes) UnmarshalJSON(data []byte) error { return unmarshal(data, b, ParseBytes) }
@@ -20,14 +37,6 @@ func (r *Rate) UnmarshalJSON(data []byte) error { return unmarshal(data, r, Pars
 
 // UnmarshalJSON reads a number of seconds, or a string with a unit.
 func (s *Seconds) UnmarshalJSON(data []byte) error { return unmarshal(data, s, ParseSeconds) }
-
-func marshal(exact, plainUnit string) ([]byte, error) {
-	digits := strings.TrimSuffix(exact, plainUnit)
-	if last := digits[len(digits)-1]; last >= '0' && last <= '9' {
-		return []byte(digits), nil
-	}
-	return strconv.AppendQuote(nil, exact), nil
-}
 
 func unmarshal[T any](data []byte, into *T, parse func(string) (T, error)) (err error) {
 	text := string(data)

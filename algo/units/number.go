@@ -60,8 +60,24 @@ var (
 	groupMarks  = regexp.MustCompile(`[\pZ_'’]`)
 )
 
+// isPlain reports whether text is digits with at most one point, as nearly all numbers in a long file are.
+func isPlain(text string) bool {
+	points := 0
+	for i := range len(text) {
+		if c := text[i]; c == '.' {
+			points++
+		} else if c < '0' || c > '9' {
+			return false
+		}
+	}
+	return points <= 1
+}
+
 // split parts text into its leading number and the rest.
 func split(text string) (digits, rest string) {
+	if isPlain(text) {
+		return text, ""
+	}
 	text = strings.TrimSpace(text)
 	for i, r := range text {
 		isExponent := (r == 'e' || r == 'E') && i > 0 && i+1 < len(text) &&
@@ -102,10 +118,11 @@ func scaled(text, digits string, unit scale) (float64, error) {
 
 // ungroup drops thousands separators and turns a decimal comma into a point.
 func ungroup(text, digits string) (string, error) {
+	if isPlain(digits) {
+		return digits, nil
+	}
 	commas, points := strings.Count(digits, ","), strings.Count(digits, ".")
 	switch {
-	case strings.Trim(digits, "0123456789.") == "" && points <= 1:
-		return digits, nil
 	case commaGroups.MatchString(digits):
 		if commas == 1 && points == 0 {
 			return "", twoReadings(text, digits, ",")

@@ -123,3 +123,9 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestTotalsKeepToDecimalUnits(t *testing.T) {
+	if size, total := FormatBytes(768<<20), FormatTotal(768<<20); size != "768 MiB" || total != "805 MB" {
+		t.Errorf("as a size it is %s, and as a total %s", size, total)
+	}
+}

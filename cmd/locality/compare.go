@@ -76,7 +76,7 @@ func comparisonRow(r, best *report.Run) []string {
 		ratio = strconv.FormatFloat(*r.Makespan / *best.Makespan, 'f', 2, 64)
 	}
 	row := slices.Concat(
-		[]string{r.Scheduler, secondsOr(r.Makespan, "unfinished"), ratio, units.FormatBytes(r.BytesMoved)},
+		[]string{r.Scheduler, secondsOr(r.Makespan, "unfinished"), ratio, units.FormatTotal(r.BytesMoved)},
 		localityShares(r.Locality),
 		[]string{units.FormatPercent(r.Utilisation), units.FormatSeconds(r.WastedWork)},
 	)

@@ -106,7 +106,7 @@ func showImport(p *page, r *report.Import) {
 			taken := map[bool]string{true: "taken"}[stage.Chosen]
 			rows = append(rows, []string{
 				strconv.Itoa(stage.Number), stage.Name, units.FormatCount(stage.Tasks), units.FormatCount(stage.Objects),
-				units.FormatBytes(float64(stage.Bytes)), taken,
+				units.FormatTotal(float64(stage.Bytes)), taken,
 			})
 		}
 		p.table([]string{">Stage", "Program", ">Tasks", ">Inputs", ">Size", ""}, rows)

@@ -39,10 +39,14 @@ func (in *inputs) load(names []string) (*scenario.Scenario, *report.Import, erro
 	if err != nil {
 		return nil, nil, fault.Under("--import", err)
 	}
+	o := algo.LoadOptions{Settings: settings, Progress: in.cli.progress()}
+	if o.Seed, err = in.askedSeed(); err != nil {
+		return nil, nil, err
+	}
 	files := make([]algo.File, len(names))
 	for i, name := range names {
 		if name == "-" {
-			files[i] = algo.File{Name: "standard input", Reader: in.cli.stdin}
+			files[i] = algo.File{Name: shownName(name), Reader: in.cli.stdin}
 			continue
 		}
 		file, size, err := openFile(name)
@@ -52,18 +56,25 @@ func (in *inputs) load(names []string) (*scenario.Scenario, *report.Import, erro
 		defer func() { _ = file.Close() }()
 		files[i] = algo.File{Name: name, Reader: file, Size: size}
 	}
-	s, imported, err := algo.Load(files, algo.LoadOptions{Settings: settings, Progress: in.cli.progress()})
-	if err != nil {
-		return nil, nil, err
-	}
-	return s, imported, in.reseed(s)
+	return algo.Load(files, o)
 }
 
-func (in *inputs) reseed(s *scenario.Scenario) (err error) {
-	if in.seed != "" {
-		s.Seed, err = scenario.ParseSeed(in.seed)
+// askedSeed is nil without --seed.
+func (in *inputs) askedSeed() (*uint64, error) {
+	if in.seed == "" {
+		return nil, nil
 	}
-	return fault.Under("--seed", err)
+	seed, err := scenario.ParseSeed(in.seed)
+	return &seed, fault.Under("--seed", err)
+}
+
+// reseed applies --seed to a scenario that load did not make.
+func (in *inputs) reseed(s *scenario.Scenario) error {
+	seed, err := in.askedSeed()
+	if seed != nil {
+		s.Seed = *seed
+	}
+	return err
 }
 
 // prepare loads the files and makes them ready to run. Its notes begin with the import's caveats.
@@ -72,7 +83,15 @@ func (in *inputs) prepare(names []string) (*algo.Prepared, error) {
 	if err != nil {
 		return nil, err
 	}
-	return algo.PrepareImported(s, imported)
+	return algo.PrepareImported(s, imported, algo.WithProgress(in.cli.progress()))
+}
+
+// shownName is what messages call a file.
+func shownName(name string) string {
+	if name == "-" {
+		return "standard input"
+	}
+	return name
 }
 
 func openFile(name string) (*os.File, int64, error) {

@@ -47,7 +47,7 @@ func showInspection(p *page, r *report.Inspection) {
 		{"Work", units.FormatSeconds(r.Work)},
 		{"Objects", fmt.Sprintf("%s, of which %s shared", units.FormatCount(r.Objects), units.FormatCount(r.Shared))},
 		{"Copies", units.FormatCount(r.Copies)},
-		{"Bytes", fmt.Sprintf("%s, read as %s", units.FormatBytes(float64(r.Bytes)), units.FormatBytes(r.BytesRead))},
+		{"Bytes", fmt.Sprintf("%s, read as %s", units.FormatTotal(float64(r.Bytes)), units.FormatTotal(r.BytesRead))},
 		{"Sharing", r.Pattern},
 		{"Failures", units.FormatCount(r.Failures)},
 	})

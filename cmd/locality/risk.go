@@ -66,7 +66,7 @@ func (q *riskQuery) run(files []string) error {
 	if err != nil {
 		return err
 	}
-	p, err := algo.PrepareData(s)
+	p, err := algo.PrepareData(s, algo.WithProgress(q.cli.progress()))
 	if err != nil {
 		return err
 	}

@@ -26,13 +26,13 @@ func runFacts(r *report.Run) [][]string {
 		{"Makespan", secondsOr(r.Makespan, "none: the run could not finish")},
 		{"Lower bound", fmt.Sprintf("%s (%s)", units.FormatSeconds(r.LowerBound), r.Bounds[0].Name)},
 		{"Locality", localityWords(r.Locality)},
-		{"Bytes moved", units.FormatBytes(r.BytesMoved)},
+		{"Bytes moved", units.FormatTotal(r.BytesMoved)},
 		{"Across the core", fmt.Sprintf("%s input, %s shuffle, %s repair",
-			units.FormatBytes(core.Input), units.FormatBytes(core.Shuffle), units.FormatBytes(core.Repair))},
+			units.FormatTotal(core.Input), units.FormatTotal(core.Shuffle), units.FormatTotal(core.Repair))},
 		{"Utilisation", units.FormatPercent(r.Utilisation)},
 		{"Attempts", fmt.Sprintf("%s done, %s killed, %s failed, %s lost",
 			units.FormatCount(o.Done), units.FormatCount(o.Killed), units.FormatCount(o.Failed), units.FormatCount(o.Lost))},
-		{"Wasted", units.FormatSeconds(r.WastedWork) + " of work, " + units.FormatBytes(r.WastedBytes)},
+		{"Wasted", units.FormatSeconds(r.WastedWork) + " of work, " + units.FormatTotal(r.WastedBytes)},
 		{"Map counters", fmt.Sprintf("DATA_LOCAL_MAPS=%d RACK_LOCAL_MAPS=%d OTHER_LOCAL_MAPS=%d",
 			r.Counters.DataLocal, r.Counters.RackLocal, r.Counters.OtherLocal)},
 	}
@@ -80,7 +80,7 @@ func showTrace(p *page, r *report.Run) {
 	for _, t := range r.Transfers {
 		transfers = append(transfers, []string{
 			t.Data, t.From, t.To, units.FormatSeconds(t.Start), units.FormatSeconds(t.End),
-			units.FormatBytes(t.Bytes), t.Outcome, t.Purpose,
+			units.FormatTotal(t.Bytes), t.Outcome, t.Purpose,
 		})
 	}
 	if len(attempts) > 0 {

@@ -21,6 +21,7 @@ import (
 type simulation struct {
 	*inputs
 	script      string
+	memory      memoryLimit
 	options     []string
 	trace, time bool
 }
@@ -32,6 +33,7 @@ func isScript(scheduler string) bool {
 func (c *cli) simulation(cmd *cobra.Command) *simulation {
 	s := &simulation{inputs: c.inputs(cmd)}
 	cmd.Flags().StringVar(&s.script, "script", "", "run the Starlark scheduler in this `FILE`")
+	s.memory.addTo(cmd)
 	cmd.Flags().StringArrayVar(&s.options, "option", nil, "a scheduler's option, as `KEY=VALUE`")
 	cmd.Flags().BoolVar(&s.trace, "trace", false, "add every attempt and transfer")
 	cmd.Flags().BoolVar(&s.time, "time", false, "add the wall time of scheduling and simulation")
@@ -47,7 +49,9 @@ func (s *simulation) one(files []string, scheduler string) (*algo.Prepared, algo
 		scheduler = report.ScriptScheduler
 	}
 	p, o, err := s.setUp(files)
-	o.Scheduler = scheduler
+	if o.Scheduler = scheduler; err == nil && isScript(scheduler) {
+		o.Progress, err = s.memory.guard(o.Progress)
+	}
 	return p, o, err
 }
 
@@ -62,6 +66,11 @@ func (s *simulation) several(files, names []string) (*algo.Prepared, []*report.R
 	}
 	if s.script != "" && !slices.ContainsFunc(names, isScript) {
 		names = append(names, report.ScriptScheduler)
+	}
+	if slices.ContainsFunc(names, isScript) {
+		if o.Progress, err = s.memory.guard(o.Progress); err != nil {
+			return nil, nil, err
+		}
 	}
 	runs, err := algo.Compare(p, names, o)
 	return p, runs, err

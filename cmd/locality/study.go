@@ -30,6 +30,7 @@ type studyFlags struct {
 	metric, baseline, figure string
 	allowScripts, merge      bool
 	shard                    string
+	memory                   memoryLimit
 	csv, svg, latex          string
 }
 
@@ -52,6 +53,7 @@ func studyCommand(c *cli) *cobra.Command {
 	flags.IntVar(&f.seeds, "seeds", 0, "run `N` seeds")
 	flags.StringArrayVar(&f.topology, "topology", nil, "use the topology of this `FILE`, a scenario or anything importable")
 	flags.StringArrayVar(&f.scripts, "script", nil, "add the Starlark scheduler in this `FILE`")
+	f.memory.addTo(cmd)
 	flags.BoolVar(&f.allowScripts, "allow-scripts", false, "run the scripts that the study file holds")
 	flags.StringVar(&f.metric, "metric", "", "sum up the metric of this `NAME`")
 	flags.StringVar(&f.baseline, "baseline", "", "take paired differences from the scheduler with this `LABEL`")
@@ -80,6 +82,11 @@ func (f *studyFlags) run(files []string, reseeded, sharded bool) error {
 		return err
 	}
 	options := algo.StudyOptions{Scripts: true, Workers: cmp.Or(f.workers, runtime.GOMAXPROCS(0)), Progress: f.cli.progress()}
+	if s.Plan.HasScripts() {
+		if options.Progress, err = f.memory.guard(options.Progress); err != nil {
+			return err
+		}
+	}
 	var result *report.StudyResult
 	switch {
 	case sharded:
@@ -115,8 +122,8 @@ func (f *studyFlags) open(name string, reseeded bool) (*study.Study, error) {
 		return nil, err
 	}
 	s, err := algo.OpenStudy(text)
-	if e, ok := errors.AsType[*fault.Error](err); ok && name != "-" {
-		e.File = name
+	if e, ok := errors.AsType[*fault.Error](err); ok {
+		e.File = shownName(name)
 	}
 	if err != nil {
 		return nil, err
