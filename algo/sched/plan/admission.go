@@ -104,12 +104,17 @@ func (t *timetable) discharge(id int32) {
 	t.owe(&t.deliveries[id], -1)
 }
 
-var usq = int(tn("usq", 3))
-var srcw = tn("srcw", 1)
-var relayw = tn("relayw", 1)
+// temper is a way of weighing deliveries against each other. None is best everywhere, so the rounds of
+// planning try them by turns.
+type temper struct {
+	squarings     int     // of a chain's length
+	sender, relay float64 // the weights of relieving an up link, and of a broadcast
+}
 
-// urgency is the eighth power of a chain's length, so that the longest chains nearly always come first.
-func (t *timetable) urgency(chain float64) float64 { return squared(float64(chain*t.scale), usq) }
+var tempers = [...]temper{{3, 1, 0.25}, {4, 0.3, 1}, {4, 1, 0.15}, {3, 0.3, 0.5}}
+
+// urgency is a high power of a chain's length, so that the longest chains nearly always come first.
+func (t *timetable) urgency(chain float64) float64 { return squared(float64(chain*t.scale), t.squarings) }
 
 // worthToSource is the worth of a byte to the up links that it relieves of a first copy.
 func (t *timetable) worthToSource(item *delivery) (worth float64) {
@@ -120,7 +125,7 @@ func (t *timetable) worthToSource(item *delivery) (worth float64) {
 			worth += float64(t.urgency(t.owed[e.node]/rate+t.deliveries[last[len(last)-1]].path)*(e.bytes/size)) / rate
 		}
 	})
-	return worth * srcw
+	return float64(worth * t.sender)
 }
 
 // worthToGate is the worth of a byte to the subtree that it enters, once so many have been sent.
@@ -134,10 +139,10 @@ func (t *timetable) worthToGate(item *delivery, sent float64) float64 {
 		owed += t.objects[item.object].size - sent
 	}
 	if item.relay != nil {
-		return float64(relayw*item.relay.peers*t.urgency(1/t.scale)) / rate
+		return float64(t.relay*item.relay.peers*t.urgency(1/t.scale)) / rate
 	}
 	last := &t.deliveries[g.deliveries[len(g.deliveries)-1]]
-	return t.urgency(max(item.path-sent/rate, owed/t.Nodes[g.node].Bandwidth+last.tail)) / rate
+	return max(g.weight*t.urgency(item.path-sent/rate), t.urgency(owed/t.Nodes[g.node].Bandwidth+last.tail)) / rate
 }
 
 func (t *timetable) joinLinks(id int32, route []model.LinkID) {
@@ -228,41 +233,55 @@ var (
 	// window is how many of a queue's next deliveries are weighed, and sourcesAsked how many copies of each.
 	window, sourcesAsked = int(tn("window", 8)), 8
 	// margin is how many times its harm a delivery must be worth.
-	margin = tn("margin", 1.1)
+	margin = tn("margin", 1.05)
 )
 
 // bid finds a queue's best offer, and ranks it if it gains anything.
 func (t *timetable) bid(id int32) {
-	q, best := &t.queues[id], offer{delivery: model.None, version: t.version}
+	q, best := &t.queues[id], &t.offers[id]
+	*best = offer{delivery: model.None, version: t.version}
 	t.ranked.Remove(&t.ranking, id)
 	if capacity := t.capacity[q.link]; q.open.Len() == 0 || capacity != unlimited && t.look(q.link).spare < capacity*1e-3 {
 		return
 	}
-	asked := 0
-	for place := q.open.Next(0); place != model.None && asked < window; place = q.open.Next(place + 1) {
-		d := q.deliveries[place]
-		item := &t.deliveries[d]
+	place := q.open.Next(0)
+	for asked := 0; place != model.None && asked < window; place = q.open.Next(place + 1) {
+		item := &t.deliveries[q.deliveries[place]]
 		if item.started || q.link.Direction() == model.Up && t.gone[item.object] <= t.Nodes[q.link.Node()].Depth {
 			q.open.Remove(place)
 			continue
 		}
 		asked++
-		worth, holders := t.worthToGate(item, 0)+t.worthToSource(item), t.supplyOf[d].holders
-		t.spend(2)
-		for i := range min(sourcesAsked, len(holders)) {
-			from := holders[i]
-			if len(holders) > sourcesAsked {
-				from = pick(t.dice, holders)
-			}
-			tr := t.try(from, item.to)
-			gain := float64(worth*tr.rate) - float64(margin*tr.loss)
-			if gain > best.gain || tr.loss == 0 && best.delivery == model.None {
-				best.delivery, best.from, best.gain = d, from, gain
-			}
+		t.weigh(q.deliveries[place], best)
+	}
+	// When the first sources are busy, the link can still be filled from those that have had copies since.
+	for asked := 0; place != model.None && asked < window2; asked++ {
+		if place = q.spread.Next(place); place != model.None {
+			t.weigh(q.deliveries[place], best)
+			place++
 		}
 	}
-	if t.offers[id] = best; best.delivery != model.None {
+	if best.delivery != model.None {
 		t.ranked.Set(&t.ranking, id, -best.gain)
+	}
+}
+
+var window2 = int(tn("window2", 12))
+
+// weigh replaces an offer if a delivery, from one of its sources, gains more.
+func (t *timetable) weigh(id int32, best *offer) {
+	item := &t.deliveries[id]
+	worth, holders := t.worthToGate(item, 0)+t.worthToSource(item), t.supplyOf[id].holders
+	t.spend(2 + min(sourcesAsked, len(holders)))
+	for i := range min(sourcesAsked, len(holders)) {
+		from := holders[i]
+		if len(holders) > sourcesAsked {
+			from = pick(t.dice, holders)
+		}
+		tr := t.try(from, item.to)
+		if gain := float64(worth*tr.rate) - float64(margin*tr.loss); gain > best.gain || tr.loss == 0 && best.delivery == model.None {
+			best.delivery, best.from, best.gain = id, from, gain
+		}
 	}
 }
 

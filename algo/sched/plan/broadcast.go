@@ -27,6 +27,7 @@ type broadcast struct {
 	work, floor float64
 	density     float64 // bytes of other objects for each unit of work
 	lastTask    float64
+	caution float64 // the weight of the slots' mean wait for the object, beside the makespan
 
 	left, rate []float64 // scratch, by peer
 	active     []int32
@@ -264,7 +265,7 @@ func (b *broadcast) time(d *dice) float64 {
 	for i, n := range b.peers {
 		idle, speed = idle+float64(n.speed*min(high, b.ready[i])), speed+n.speed
 	}
-	return high + float64(tn("bidle", 0.1)*idle)/speed
+	return high + float64(b.caution*idle)/speed
 }
 
 // allows reports whether the peers could do all the work by a time, and send out what they cannot do.

@@ -37,6 +37,7 @@ type gate struct {
 	node       model.NodeID
 	deliveries []int32 // in the order wanted
 	tasks      []int32 // those below it that wait for one of them
+	weight float64 // its slots' speed, relative to the mean of its peers
 	owed       float64 // bytes not yet started
 }
 
@@ -147,10 +148,17 @@ func (d *demand) order(at []model.NodeID) {
 			pools[n].speed, pools[n].fastest = pools[n].speed+s.speed, max(pools[n].fastest, s.speed)
 		}
 	}
+	var peers [model.Host + 1]float64
+	for n := range pools {
+		if pools[n].speed > 0 {
+			peers[d.Nodes[n].Kind]++
+		}
+	}
 	peeler := peeler{demand: d, index: make(pq.Index, len(d.deliveries)), gone: make([]int32, len(d.tasks)), work: make([]float64, len(d.deliveries))}
 	for i := range d.gates {
 		g := &d.gates[i]
 		bandwidth := d.Nodes[g.node].Bandwidth
+		g.weight = float64(pools[g.node].speed*peers[d.Nodes[g.node].Kind]) / d.speed
 		// Where hosts have their slots' order to go by and the link has time to spare, that order stands.
 		pooled := len(g.tasks) > 0 && d.Nodes[at[g.tasks[0]]].Kind != model.Host
 		if pooled || d.Nodes[g.node].Kind != model.Host && 2*g.owed/bandwidth > d.deliveries[g.deliveries[0]].tail {

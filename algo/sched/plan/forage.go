@@ -41,55 +41,77 @@ func (p *planner) whet(n model.NodeID) {
 }
 
 // tasksAsked is how many of a keeper's queued tasks are weighed for one start.
-const tasksAsked = 256
+const tasksAsked = 384
 
-// forage brings to the front of a lane the task, of those queued under its keeper, that lacks the fewest bytes.
+// forage brings to the front of a lane the queued task that makes most of the copies that its keeper has
+// now, less what it would make of those where it is queued. A lane with no queue takes only what it would
+// finish sooner than the lane that it takes it from.
 func (p *planner) forage(id int32) {
 	l := &p.lanes[id]
 	keeper := p.keeper[l.host]
-	if keeper == model.None {
+	if keeper == model.None || l.fed {
 		return
 	}
-	least, bestLane, bestPlace := p.v.Missing(l.queue[0], l.host), id, 0
-	for place, asked, more := 0, 0, true; more && least > 0 && asked < tasksAsked; place++ {
+	most, bestLane, bestPlace := -unlimited, int32(model.None), 0
+	weigh := func(other int32, place int) {
+		from := &p.lanes[other]
+		t := from.queue[place]
+		if place == 0 && from.fed || !p.v.IsWaiting(t) {
+			return
+		}
+		gain := float64(p.v.Affinity(t, l.host)) - float64(lackingWeight*float64(p.v.Missing(t, l.host)))
+		if p.keeper[from.host] != keeper {
+			gain -= float64(p.v.Affinity(t, from.host)) + float64(foreignWeight*float64(p.v.Missing(t, l.host)))
+		}
+		if gain > most && (len(l.queue) > 0 || p.v.Now()+p.fetchTime(t, l.host)+p.v.Estimate(t)/p.speed(l.host) < p.endOf(from)+p.fetchTime(t, from.host)*float64(len(from.queue))) {
+			most, bestLane, bestPlace = gain, other, place
+		}
+	}
+	if len(l.queue) > 0 {
+		weigh(id, 0)
+	}
+	p.skim(p.Nodes[keeper].Hosts, weigh)
+	if p.Nodes[keeper].Kind == model.Site && p.Prefetch {
+		p.skim(p.Hosts, func(other int32, place int) {
+			if theirs := p.keeper[p.lanes[other].host]; theirs != keeper && theirs != model.None {
+				weigh(other, place)
+			}
+		})
+	}
+	if bestLane != model.None && (bestLane != id || bestPlace != 0) {
+		t := p.dequeue(bestLane, bestPlace)
+		l.queue, l.queued = slices.Insert(l.queue, 0, t), l.queued+p.v.Estimate(t)
+		p.notes[t].lane, p.notes[t].end = id+1, 0
+		p.offPlan = true
+		p.review(id)
+		p.v.Refresh(p.lanes[bestLane].host)
+	}
+}
+
+// A byte that a task lacks counts for this much against a byte that it finds, and for more if the plan
+// gave the task to another keeper.
+const lackingWeight, foreignWeight = 0.1, 0.2
+
+// skim visits the first tasks of some hosts' queues, then the second, and so on, up to tasksAsked.
+func (p *planner) skim(hosts []model.NodeID, visit func(lane int32, place int)) {
+	for place, asked, more := 0, 0, true; more && asked < tasksAsked; place++ {
 		more = false
-		for other := range p.lanesUnder(keeper) {
-			queue := p.lanes[other].queue
-			if place >= len(queue) {
-				continue
-			}
-			if more, asked = true, asked+1; place == 0 && p.lanes[other].fed || !p.v.IsWaiting(queue[place]) {
-				continue
-			}
-			if missing := p.v.Missing(queue[place], l.host); missing < least {
-				least, bestLane, bestPlace = missing, other, place
+		for id := range p.queuesOn(hosts) {
+			if place < len(p.lanes[id].queue) {
+				more, asked = true, asked+1
+				visit(id, place)
 			}
 		}
 	}
-	if bestLane != id || bestPlace != 0 {
-		p.exchange(id, bestLane, bestPlace)
-	}
 }
 
-// exchange swaps the first task of one lane with a task of another, or of the same.
-func (p *planner) exchange(id, other int32, place int) {
-	a, b := &p.lanes[id], &p.lanes[other]
-	mine, theirs := a.queue[0], b.queue[place]
-	a.queue[0], b.queue[place] = theirs, mine
-	gained := p.v.Estimate(theirs) - p.v.Estimate(mine)
-	a.queued += gained
-	b.queued -= gained
-	p.notes[mine], p.notes[theirs] = p.notes[theirs], p.notes[mine]
-	p.review(id)
-	p.review(other)
-	p.v.Refresh(b.host)
-}
 
-// lanesUnder yields the lanes at or below a node; of a large one, the first tasksAsked that have a queue.
-func (p *planner) lanesUnder(n model.NodeID) func(func(int32) bool) {
+
+// queuesOn yields the lanes of some hosts that have a queue, up to tasksAsked.
+func (p *planner) queuesOn(hosts []model.NodeID) func(func(int32) bool) {
 	return func(yield func(int32) bool) {
 		count := 0
-		for _, host := range p.Nodes[n].Hosts {
+		for _, host := range hosts {
 			for _, id := range p.lanesOf[host] {
 				if len(p.lanes[id].queue) == 0 {
 					continue
@@ -118,7 +140,7 @@ func (p *planner) feed() {
 func (p *planner) feedOne(keeper model.NodeID) bool {
 	next := int32(model.None)
 	var wanted []model.ObjectID
-	for id := range p.lanesUnder(keeper) {
+	for id := range p.queuesOn(p.Nodes[keeper].Hosts) {
 		if l := &p.lanes[id]; l.fed {
 			wanted = append(wanted, p.v.Inputs(l.queue[0])...)
 		} else if l.running != model.None && (next == model.None || l.free < p.lanes[next].free) {
@@ -156,4 +178,41 @@ func (p *planner) hasRoom(n model.NodeID, o model.ObjectID, wanted []model.Objec
 		room += float64(p.v.Size(victim))
 	}
 	return room >= size
+}
+
+// waitsForRoom reports whether a lane had better wait for running tasks to release storage. Its next task
+// would otherwise read from afar and leave no copy, and so would others that share its inputs.
+func (p *planner) waitsForRoom(l *lane) bool {
+	keeper, t := p.keeper[l.host], l.queue[0]
+	if keeper == model.None || p.Nodes[keeper].Kind != model.Site {
+		return false
+	}
+	free, evictable := p.v.Room(keeper)
+	missing := float64(p.v.Missing(t, l.host))
+	if missing <= free+evictable {
+		return false
+	}
+	// Reading without a copy costs the link once for each lane that would do the same.
+	var again, wait, pinned float64
+	seen := map[model.ObjectID]bool{}
+	for _, host := range p.Nodes[keeper].Hosts {
+		for a := range p.v.AttemptsOn(host) {
+			for _, o := range p.v.Inputs(a.Task) {
+				if !seen[o] && (p.v.Expects(keeper, o) || p.holds(keeper, o)) {
+					seen[o], pinned = true, pinned+float64(p.v.Size(o))
+					wait = max(wait, p.laneOf(a.Task, host).free-p.v.Now())
+				}
+			}
+		}
+	}
+	for id := range p.queuesOn(p.Nodes[keeper].Hosts) {
+		for _, other := range p.lanes[id].queue[:min(2, len(p.lanes[id].queue))] {
+			for _, o := range p.v.Inputs(other) {
+				if other != t && slices.Contains(p.v.Inputs(t), o) && !p.v.Holds(keeper, o) {
+					again += float64(p.v.Size(o))
+				}
+			}
+		}
+	}
+	return len(seen) > 0 && missing <= free+evictable+pinned && again/p.Nodes[keeper].Bandwidth > wait/2
 }

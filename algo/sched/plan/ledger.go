@@ -45,9 +45,12 @@ type ledger struct {
 	leaving [][3]int32
 	gauges  []gauge
 	touched []int32
-	// carrying is the time that all down links together spend, had each the same bandwidth as its peers.
-	carrying, savedCarrying float64
-	price                   []float64 // by node: what a byte that enters it adds to carrying
+	// carrying is the rise, since the last commit, in the bytes that enter subtrees, over the bandwidth of all of their kind.
+	carrying float64
+	// gripping is like carrying, but counts a copy for more the more readers it has, and ever less for each.
+	// It gives a search a slope on the way to moving a copy's last reader, where carrying is flat.
+	gripping float64
+	price    []float64 // by node: what a byte that enters it adds to carrying
 }
 
 func newLedger(p *problem) *ledger {
@@ -104,6 +107,9 @@ func (l *ledger) book(t int32, at model.NodeID, sign int32) {
 		for n := at; n != model.None; n = l.Nodes[n].Parent {
 			before := l.wanted.get(o, n)
 			l.wanted.set(o, n, before+sign)
+			if others := min(before, before+sign); others > 0 && others < int32(len(grip)) {
+				l.gripping += float64(float64(float64(sign)*grip[others]) * float64(l.objects[o].size*l.price[n]))
+			}
 			if before != 0 && before+sign != 0 {
 				break
 			}
@@ -137,7 +143,7 @@ func (l *ledger) commit() {
 		g := &l.gauges[id]
 		g.cost, g.touched = g.trial, false
 	}
-	l.touched, l.savedCarrying = l.touched[:0], l.carrying
+	l.touched, l.carrying, l.gripping = l.touched[:0], 0, 0
 }
 
 // restore puts the loads back exactly, once the bookings since the last commit have been undone.
@@ -146,5 +152,8 @@ func (l *ledger) restore() {
 		g := &l.gauges[id]
 		g.load, g.touched = g.saved, false
 	}
-	l.touched, l.carrying = l.touched[:0], l.savedCarrying
+	l.touched, l.carrying, l.gripping = l.touched[:0], 0, 0
 }
+
+// grip is what one more reader adds to gripping, by how many there are already.
+var grip = [...]float64{0, 1. / 2, 1. / 3, 1. / 4, 1. / 5, 1. / 6, 1. / 7, 1. / 8, 1. / 9, 1. / 10, 1. / 11, 1. / 12, 1. / 13, 1. / 14, 1. / 15, 1. / 16}

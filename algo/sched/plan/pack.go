@@ -16,8 +16,7 @@ type packing struct {
 	*dice
 	// known has the arrivals of the last timetable. Those of other copies are guessed from the links' loads.
 	known *demand
-	// closed forbids moves that need a copy which the timetable does not bring.
-	closed bool
+	freedom freedom
 
 	rows    []row   // by slot
 	slot    []int32 // by task
@@ -28,6 +27,15 @@ type packing struct {
 	linkCost    float64
 	late        []int32 // slots that ended after the target when the phase began
 }
+
+// freedom says which copies that the timetable lacks a move may call for.
+type freedom uint8
+
+const (
+	noNewCopies freedom = iota
+	copiesWithinZones
+	anyCopies
+)
 
 type row struct {
 	entries []entry
@@ -43,7 +51,7 @@ var noEntry = entry{task: model.None}
 
 func newPacking(p *problem, z zoning, known *demand, d *dice) *packing {
 	k := &packing{
-		ledger: newLedger(p), zoning: z, dice: d, known: known,
+		ledger: newLedger(p), zoning: z, dice: d, known: known, freedom: copiesWithinZones,
 		rows: make([]row, len(p.slots)), slot: make([]int32, len(p.tasks)), release: make([]float64, len(p.tasks)),
 		slotsAt: make([][]int32, len(p.Nodes)),
 	}
@@ -119,7 +127,7 @@ func (k *packing) ready(t int32, store model.NodeID) (release float64) {
 		at, known := k.known.arrival(o, store)
 		switch {
 		case known:
-		case k.closed:
+		case k.freedom == noNewCopies || k.freedom == copiesWithinZones && !k.inZone(o, store):
 			return unlimited
 		default:
 			at = k.guess(o, store)
@@ -127,6 +135,15 @@ func (k *packing) ready(t int32, store model.NodeID) (release float64) {
 		release = max(release, at)
 	}
 	return release
+}
+
+// inZone reports whether the timetable brings an object to the zone of a store, or it is there.
+func (k *packing) inZone(o int32, store model.NodeID) bool {
+	if k.at[store] == model.None {
+		return false
+	}
+	_, known := k.known.arrival(o, k.zones[k.at[store]].node)
+	return known
 }
 
 // guess returns when a copy that is not in the timetable could arrive, behind all else that its links carry.
@@ -238,7 +255,7 @@ func (k *packing) anneal(steps int, heat float64) {
 	best, soonest := slices.Clone(k.slot), k.makespan()
 	for phase := range phases {
 		cooling := random.Pow(tn("pcool", 0.03), float64(phase)/float64(phases-1))
-		k.aim(soonest, float64(float64(heat*typical)*cooling)*tn("pgap", 8))
+		k.aim(soonest, float64(float64(heat*typical)*cooling)*tn("pgap", 20))
 		temperature := float64(float64(heat*typical) * cooling)
 		for end := k.steps + steps/phases; k.steps < end; {
 			k.step(temperature*k.slack(), typical)
@@ -248,12 +265,17 @@ func (k *packing) anneal(steps int, heat float64) {
 			copy(best, k.slot)
 		}
 	}
-	for t, s := range best {
+	k.assign(best)
+}
+
+// assign moves every task to the given slot. The rows must then be arranged.
+func (k *packing) assign(slots []int32) {
+	for t, s := range slots {
 		k.book(int32(t), k.storeOf(s), 1)
 		k.book(int32(t), k.storeOf(k.slot[t]), -1)
 	}
 	k.commit()
-	k.slot = best
+	copy(k.slot, slots)
 }
 
 // aim sets the target a gap before the best makespan so far.
@@ -280,7 +302,8 @@ func (k *packing) overrun(end float64) float64 {
 	return 0
 }
 
-var thrift = tn("thrift", 0.01)
+var crowdw = tn("crowd", 0.04)
+var thrift = tn("thrift", 0.004)
 var plate, pmove = int(tn("plate", 3)), int(tn("pmove", 3))
 
 // step tries to move one task to another slot, perhaps in exchange for one there, and keeps the change
@@ -309,7 +332,7 @@ func (k *packing) step(limit, typical float64) {
 	endFrom, endTo := k.endWith(from, t, coming), k.endWith(to, coming.task, going)
 	rise := k.overrun(endFrom) + k.overrun(endTo) - k.overrun(k.rows[from].end) - k.overrun(k.rows[to].end)
 	if here, there := k.storeOf(from), k.storeOf(to); here != there {
-		if rise > limit+k.linkCost+float64(4*thrift*typical) || !k.rebook(t, coming.task, here, there, limit-rise) {
+		if rise > limit+k.linkCost+float64((thrift+crowdw)*typical) || !k.rebook(t, coming.task, here, there, limit-rise) {
 			return
 		}
 	} else if rise > limit {
@@ -344,9 +367,11 @@ func (k *packing) rebook(t, other int32, here, there model.NodeID, limit float64
 	for _, id := range k.touched {
 		g := &k.gauges[id]
 		g.trial = k.overrun(g.time())
-		rise, busier = rise+g.trial-g.cost, busier+float64((g.load-g.saved)*g.perUnit)
+		// The busier a link is, the more a transfer on it holds up others.
+		crowded := min(1, (g.load+g.saved)*g.perUnit/(2*k.target))
+		rise, busier = rise+g.trial-g.cost, busier+float64(float64((g.load-g.saved)*g.perUnit)*(thrift+float64(crowdw*crowded)))
 	}
-	if rise+float64(thrift*busier) > limit {
+	if rise+busier > limit {
 		exchange(there, here)
 		k.restore()
 		return false

@@ -18,6 +18,7 @@ type partition struct {
 	live      []int32   // the gauges that can have a load
 	share     []float64 // by index in live: its part of the capacity of its kind
 	scale     float64   // 1 ÷ the time that costs are relative to
+	grip float64 // the weight of gripping beside carrying
 	squarings int       // the norm's power is 2 to this
 
 	moves []move // the proposal under trial
@@ -123,7 +124,7 @@ var carryingWeight = tn("carry", 0.15)
 
 // rise returns by how much the cost has grown since the last commit.
 func (a *partition) rise() float64 {
-	rise := float64(carryingWeight * float64((a.carrying-a.savedCarrying)*a.scale))
+	rise := float64(float64(carryingWeight*a.scale) * (a.carrying + float64(a.grip*a.gripping)))
 	for _, id := range a.touched {
 		g := &a.gauges[id]
 		g.trial = a.costOf(g)
@@ -182,7 +183,7 @@ func (a *partition) reweigh() {
 	a.reprice()
 }
 
-var wstep, wmax, wmin = int(tn("wstep", 3)), tn("wmax", 30), tn("wmin", 0.1)
+var wstep, wmax, wmin = int(tn("wstep", 1)), tn("wmax", 30), tn("wmin", 0.1)
 
 // anneal searches for so many steps while the temperature falls from hot to cold, in units of one task's
 // share of the cost.
@@ -193,9 +194,10 @@ func (a *partition) anneal(steps int, hot, cold float64) {
 	phases := min(60, max(4, steps/(4*len(a.live)+400)))
 	for phase := range phases {
 		heat := hot * random.Pow(cold/hot, float64(phase)/float64(phases-1))
-		if a.squarings = int(tn("sq", 3)); heat < tn("sharp", 0.06) {
+		if a.squarings = int(tn("sq", 4)); heat < tn("sharp", 0.06) {
 			a.squarings++
 		}
+		a.grip = tn("smooth", 1.5) * min(1, heat/tn("sheat", 0.1))
 		a.reweigh()
 		a.search(steps/phases, heat/float64(len(a.tasks)))
 	}
@@ -247,19 +249,38 @@ const largestGroup = 256
 
 var pgroup, pswap = int(tn("pgroup", 10)), int(tn("pswap", 30))
 
-// propose draws a move: of one task, or of all that read one object in a zone; alone, or in exchange.
+// propose draws a move: of one task, of all that read one object in a zone, or of all its readers to its
+// holder, which then need not send it; alone, or in exchange.
 func (a *partition) propose() {
 	a.moves = a.moves[:0]
-	t := int32(a.below(len(a.tasks)))
+	t, kind := int32(a.below(len(a.tasks))), a.below(100)
 	from, to := a.zone[t], a.suggest(t, int32(len(a.tasks)))
-	if from == to {
-		return
+	switch {
+	case kind < pcollect:
+		to = a.collect(t)
+	case from != to:
+		a.gather(t, to, kind < pgroup)
 	}
-	together := a.below(100) < pgroup
-	a.gather(t, to, together)
-	if others := a.zones[to].tasks; len(others) > 0 && a.below(100) < pswap {
-		a.gather(pick(a.dice, others), from, together)
+	if len(a.moves) > 0 && len(a.zones[to].tasks) > 0 && from != to && a.below(100) < pswap {
+		a.gather(pick(a.dice, a.zones[to].tasks), from, kind < pgroup)
 	}
+}
+
+var pcollect = int(tn("pcollect", 3))
+
+// collect moves all the readers of one of a task's inputs to a zone that holds it, and returns that zone.
+func (a *partition) collect(t int32) int32 {
+	if len(a.tasks[t].inputs) == 0 {
+		return model.None
+	}
+	o := &a.objects[pick(a.dice, a.tasks[t].inputs)]
+	to := a.at[pick(a.dice, o.holders)]
+	for i := 0; to != model.None && len(o.readers) <= largestGroup && i < len(o.readers); i++ {
+		if reader := o.readers[i]; a.zone[reader] != to {
+			a.moves = append(a.moves, move{reader, a.zone[reader], to})
+		}
+	}
+	return to
 }
 
 func (a *partition) gather(t, to int32, together bool) {
@@ -303,7 +324,7 @@ func (a *partition) learn(release []float64) (makespan float64) {
 		}
 		work, down := &a.gauges[gaugeOf(z.node, workGauge)], &a.gauges[gaugeOf(z.node, downGauge)]
 		end, own := z.finish(a.problem, release), max(work.time(), down.time())
-		missed := float64(tn("learn", 0.6) * (max(0, end-max(own, sending)) + min(0, end-own)))
+		missed := float64(tn("learn", 0.5) * (max(0, end-max(own, sending)) + min(0, end-own)))
 		work.delay, down.delay = max(0, work.delay+missed), max(0, down.delay+missed)
 		makespan = max(makespan, end)
 	}

@@ -19,7 +19,7 @@ type Options struct {
 }
 
 // New returns a planner for one run.
-func New(o Options) sim.ReducePlacer { return &planner{Options: o} }
+func New(o Options) sim.ReducePlacer { return &planner{Options: o, purse: purse{earned: reserveSteps}} }
 
 type planner struct {
 	Options
@@ -152,7 +152,9 @@ func (p *planner) attemptEnded(event sim.Event) {
 		p.compare(event.Task, p.v.Now())
 	}
 	p.noteOutput(event)
-	p.whet(event.Node)
+	if p.whet(event.Node); p.keeper[event.Node] != model.None {
+		p.v.Refresh(p.keeper[event.Node])
+	}
 }
 
 // onTime is the relative error within which a task counts as having kept to the plan.
@@ -162,11 +164,11 @@ const onTime = 1e-3
 // while estimates hold, as the timetable leaves out the transfers that turned out not to be needed.
 func (p *planner) compare(t model.TaskID, end float64) {
 	planned := p.notes[t].end
-	miss := end - planned
+	miss, tolerance := end-planned, 20*onTime
 	if p.pace.uneven {
-		miss = max(miss, -miss)
+		miss, tolerance = max(miss, -miss), onTime
 	}
-	if planned > 0 && miss > onTime*(p.due-p.plannedAt) {
+	if planned > 0 && miss > tolerance*(p.due-p.plannedAt) {
 		p.drift, p.offPlan = max(p.drift, miss), true
 	}
 }
@@ -201,11 +203,7 @@ func (p *planner) serve(host model.NodeID) {
 		for len(l.queue) > 0 && !p.v.IsWaiting(l.queue[0]) {
 			p.dequeue(id, 0)
 		}
-		if len(l.queue) == 0 {
-			continue
-		}
-		p.forage(id)
-		if !p.awaits(l.queue[0], host) {
+		if p.forage(id); len(l.queue) > 0 && !p.awaits(l.queue[0], host) && !p.waitsForRoom(l) {
 			t := p.dequeue(id, 0)
 			p.start(t, id, p.reasonToFollow(t, host))
 			return

@@ -93,6 +93,9 @@ func (p *problem) derive() {
 	}
 }
 
+// nearFloor reports whether a makespan is so good that more search would be wasted.
+func (p *problem) nearFloor(makespan float64) bool { return makespan <= p.floor*1.001 }
+
 // shortestTime keeps the scale of a problem positive when its tasks take no time.
 const shortestTime = 1e-9
 

@@ -179,7 +179,7 @@ func (p *planner) hinders(t model.TaskID, host model.NodeID) bool {
 	for _, o := range p.v.Inputs(t) {
 		route, _ := p.Route(buf[:0], p.v.Source(o, host), host)
 		for _, link := range route {
-			if link.Direction() != model.Disk && p.v.Flows(link) > 0 && p.v.LinkLoad(link) > 0.9*p.capacity[link] {
+			if link.Direction() != model.Disk && (len(p.shipments) > 0 || p.v.Flows(link) > 0 && p.v.LinkLoad(link) > 0.9*p.capacity[link]) {
 				return true
 			}
 		}

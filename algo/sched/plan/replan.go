@@ -7,14 +7,25 @@ import (
 	"localitylab/algo/trace"
 )
 
-// The steps of search that tasks bring with them, at an effort of 1.
-var (
-	stepsPerTask     = tn("per", 18000) // for each of the first fullRateTasks
-	stepsPerLateTask = 4000.0
-	fullRateTasks    = 2000
-	stepsPerFinished = 4000.0 // for planning again
-	leastSteps       = 2e6    // for a first plan, however small
-	reserveSteps     = 20e6   // lets a small run plan again as often as it likes
+// allowance returns the steps of search that the nth task brings with it, at an effort of 1. A small
+// problem needs few, and a large one evens out by itself.
+func allowance(n int) float64 {
+	switch {
+	case n <= 20:
+		return 10_000 * perk
+	case n <= 400:
+		return 40_000 * perk
+	case n <= 2000:
+		return 10_000 * perk
+	}
+	return 4000
+}
+
+var perk = tn("per", 1)
+
+const (
+	stepsPerFinished = 4000 // for planning again
+	reserveSteps     = 20e6 // lets a small run plan again as often as it likes
 )
 
 // purse keeps the steps spent on planning in proportion to the number of tasks.
@@ -25,14 +36,8 @@ type purse struct {
 }
 
 func (p *purse) admit(effort float64) {
-	steps := stepsPerLateTask
-	switch p.tasks++; {
-	case p.tasks == 1:
-		steps, p.earned = leastSteps, reserveSteps
-	case p.tasks <= fullRateTasks:
-		steps = stepsPerTask
-	}
-	steps = float64(steps * effort)
+	p.tasks++
+	steps := float64(allowance(p.tasks) * effort)
 	p.fresh, p.earned = p.fresh+steps, p.earned+steps
 }
 

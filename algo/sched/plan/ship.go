@@ -26,6 +26,7 @@ type shipment struct {
 	start    float64
 	readBy   float64 // the planned end of the task that needs it first
 	relay    bool
+	host model.NodeID // of that task
 }
 
 // adoptTimetable keeps the deliveries that the final packing still needs, and that have room.
@@ -35,21 +36,63 @@ func (p *planner) adoptTimetable(s *problem, plan solution) {
 	var shipments []shipment
 	for _, id := range plan.order {
 		if item := &plan.demand.deliveries[id]; readers[id] != model.None {
+			reader := p.notes[s.tasks[readers[id]].id]
 			shipments = append(shipments, shipment{
-				s.objects[item.object].id, item.from, item.to, p.v.Now() + item.start, p.notes[s.tasks[readers[id]].id].end, item.relay != nil,
+				object: s.objects[item.object].id, from: item.from, to: item.to, start: p.v.Now() + item.start,
+				readBy: reader.end, host: p.lanes[reader.lane-1].host, relay: item.relay != nil,
 			})
 		}
 	}
+	shipments = p.spill(shipments)
 	p.findKeepers(shipments)
 	p.shipments = slices.DeleteFunc(shipments, func(s shipment) bool { return p.keeper[s.to] != model.None && !s.relay })
 	for _, s := range p.shipments {
-		p.awaited[copyKey{s.object, s.to}] = true
+		p.await(s.object, s.to)
 	}
 	for _, f := range s.flights {
 		if f.object != model.None && p.keeper[f.to] == model.None {
-			p.awaited[copyKey{s.objects[f.object].id, f.to}] = true
+			p.await(s.objects[f.object].id, f.to)
 		}
 	}
+}
+
+// await notes a copy to come. One on a host also serves the host's site, until the site has any.
+func (p *planner) await(o model.ObjectID, at model.NodeID) {
+	p.awaited[copyKey{o, at}] = true
+	if site := p.Nodes[at].Site; site != model.None && site != at && !p.awaited[copyKey{o, site}] && !p.v.Holds(site, o) {
+		p.awaited[copyKey{o, site}] = true
+	}
+}
+
+// spill redirects the shipments that a site's repository has no room for to hosts of that site that have.
+func (p *planner) spill(shipments []shipment) []shipment {
+	booked, moved := make([]float64, len(p.Nodes)), map[copyKey]model.NodeID{}
+	take := func(n model.NodeID, o model.ObjectID) bool {
+		free, _ := p.v.Room(n)
+		fits := booked[n]+float64(p.v.Size(o)) <= free && p.v.Up(n)
+		if fits {
+			booked[n] += float64(p.v.Size(o))
+		}
+		return fits
+	}
+	full, kept := make([]bool, len(p.Nodes)), shipments[:0]
+	for _, s := range shipments {
+		if host, spilt := moved[copyKey{s.object, s.from}]; spilt {
+			s.from = host
+		}
+		if site := s.to; !take(site, s.object) && p.Nodes[site].Kind == model.Site && !full[site] {
+			if p.Within(s.host, site) && take(s.host, s.object) {
+				s.to = s.host
+			} else if i := slices.IndexFunc(p.Nodes[site].Hosts, func(h model.NodeID) bool { return take(h, s.object) }); i >= 0 {
+				s.to = p.Nodes[site].Hosts[i]
+			}
+			moved[copyKey{s.object, site}], full[site] = s.to, s.to == site
+		}
+		if s.from != s.to {
+			kept = append(kept, s)
+		}
+	}
+	return kept
 }
 
 // readers returns for each delivery the task that needs it first, directly or through a later delivery
@@ -133,6 +176,9 @@ func (p *planner) copyChanged(o model.ObjectID, at model.NodeID) {
 		p.v.Refresh(at)
 		p.retry = append(p.retry, p.stalled[o]...)
 		delete(p.stalled, o)
+		if site := p.Nodes[at].Site; site != model.None && site != at && !p.v.Expects(site, o) {
+			p.copyChanged(o, site)
+		}
 	}
 }
 

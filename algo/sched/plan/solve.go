@@ -20,7 +20,9 @@ type outline struct {
 	at       []model.NodeID // by task
 	zoning   zoning
 	tree     *broadcast
+	temper temper
 	demand   *demand
+	order []int32
 	makespan float64
 }
 
@@ -28,14 +30,21 @@ type outline struct {
 func solve(p *problem, d *dice, steps int) solution {
 	var best outline
 	tree := newBroadcast(p, newZoning(p, p.top))
-	zoneSteps := int(float64(steps) * tn("zshare", 0.55))
+	zoneSteps := int(float64(steps) * tn("zshare", 0.8))
+	if !p.pooled() {
+		zoneSteps = int(float64(steps) * tn("zshare2", 0.2))
+	}
 	if tree == nil {
 		best = divide(p, nil, d, zoneSteps)
 	} else {
-		tree.search(d, zoneSteps*4/10)
-		best = divide(p, tree, d, zoneSteps*4/10)
-		if free := divide(p, nil, d, zoneSteps*2/10); free.makespan < best.makespan {
-			best = free
+		best = divide(p, nil, d, zoneSteps/8)
+		for _, caution := range [...]float64{0.05, 0.4} {
+			tree = newBroadcast(p, newZoning(p, p.top))
+			tree.caution = caution
+			tree.search(d, zoneSteps/8)
+			if next := divide(p, tree, d, zoneSteps/3); next.makespan < best.makespan {
+				best = next
+			}
 		}
 	}
 	return detail(p, best, d, steps-zoneSteps)
@@ -78,18 +87,22 @@ func refine(p *problem, z zoning, within []model.NodeID, tree *broadcast, d *dic
 	}
 	best := outline{makespan: unlimited, zoning: z, tree: tree}
 	tails := make([]float64, len(p.tasks))
-	for round := 0; round < int(tn("rounds", 8)); round++ {
+	for round := 0; round < int(tn("rounds", 12)); round++ {
 		at := a.nodes()
 		demand := newDemand(p, at, tails, tree)
 		s0 := d.steps
-		schedule(demand, d)
+		how := best.temper
+		if round < len(tempers) || round%3 == 0 {
+			how = tempers[round%len(tempers)]
+		}
+		order := schedule(demand, how, d)
 		fluid := a.longest()
 		makespan := a.learn(demand.releases(at))
 		if debug {
-			fmt.Printf("round %d fluid %.1f timetable %.1f carrying %.1f deliveries %d steps %d\n", round, fluid, makespan, a.carrying, len(demand.deliveries), d.steps-s0)
+			fmt.Printf("round %d fluid %.1f timetable %.1f deliveries %d steps %d\n", round, fluid, makespan, len(demand.deliveries), d.steps-s0)
 		}
 		if makespan < best.makespan || best.at == nil {
-			best.at, best.demand, best.makespan = at, demand, makespan
+			best.temper, best.at, best.demand, best.order, best.makespan = how, at, demand, order, makespan
 		}
 		if d.steps >= end || len(z.zones) < 2 {
 			break
@@ -122,18 +135,28 @@ func detail(p *problem, o outline, d *dice, steps int) solution {
 		k.fill(&k.zones[i], tasks[i], release)
 	}
 	first := k.arrange()
-	best := solution{makespan: unlimited}
-	heat := tn("heat", 0.02)
+	best, slots := solution{makespan: unlimited}, slices.Clone(k.slot)
+	heat := tn("heat", 0.03)
 	rounds := int(tn("prounds", 4))
+	if p.pooled() && len(p.tasks) > 100 {
+ rounds = 2
+}
 	for round := range rounds {
-		k.closed = false
-		k.anneal(steps*6/10/rounds, heat)
-		hoped := k.arrange()
-		at, tails := k.assignment()
-		k.known, k.closed = newDemand(p, at, tails, o.tree), true
-		order := schedule(k.known, d)
-		timed := k.arrange()
-		k.anneal(steps*3/10/rounds, heat)
+		order, hoped, timed := o.order, 0.0, 0.0
+		share := steps / rounds
+		if round > 0 || !p.pooled() {
+			if k.freedom = copiesWithinZones; round%2 == 1 {
+				k.freedom = anyCopies
+			}
+			k.anneal(share*2/3, heat)
+			hoped = k.arrange()
+			at, tails := k.assignment()
+			k.known = newDemand(p, at, tails, o.tree)
+			order = schedule(k.known, o.temper, d)
+			timed, share = k.arrange(), share/3
+		}
+		k.freedom = noNewCopies
+		k.anneal(share, heat)
 		makespan := k.arrange()
 		if debug {
 			fmt.Printf("pack %d first %.2f hoped %.2f timed %.2f closed %.2f deliveries %d\n", round, first, hoped, timed, makespan, len(order))
@@ -143,8 +166,21 @@ func detail(p *problem, o outline, d *dice, steps int) solution {
 			for s := range best.rows {
 				best.rows[s].entries = slices.Clone(best.rows[s].entries)
 			}
+			copy(slots, k.slot)
+		} else {
+			k.known = best.demand
+			k.assign(slots)
+			k.arrange()
 		}
+		if p.nearFloor(best.makespan) {
+ break
+}
 		heat *= tn("pdecay", 0.6)
 	}
 	return best
+}
+
+// pooled reports whether every slot reads from a store under the core, so that an outline's timetable is a whole one.
+func (p *problem) pooled() bool {
+	return !slices.ContainsFunc(p.slots, func(s slot) bool { return p.store[s.host] != p.top(s.host) })
 }

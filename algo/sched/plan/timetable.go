@@ -14,6 +14,7 @@ import (
 type timetable struct {
 	*demand
 	*dice
+	temper
 	net     *maxmin.Network
 	now     float64
 	flows   []maxmin.FlowID // by delivery
@@ -37,6 +38,7 @@ type timetable struct {
 type supply struct {
 	holders []model.NodeID
 	waiting []int32
+	spread  bool // a delivery has added to the holders
 }
 
 type supplyKey struct {
@@ -50,6 +52,7 @@ type queue struct {
 	link       model.LinkID
 	deliveries []int32
 	open       bitset.Set[int32] // places in deliveries of those that may have a source and not have started
+	spread     bitset.Set[int32] // those of them that an earlier delivery could be the source of
 	hot        bool
 }
 
@@ -60,10 +63,10 @@ type family struct {
 }
 
 // schedule fills in the deliveries of a demand, and returns them in order of start.
-func schedule(d *demand, dice *dice) []int32 {
+func schedule(d *demand, how temper, dice *dice) []int32 {
 	n := len(d.deliveries)
 	t := &timetable{
-		demand: d, dice: dice, net: maxmin.New(d.capacity),
+		demand: d, temper: how, dice: dice, net: maxmin.New(d.capacity),
 		flows: make([]maxmin.FlowID, n), lags: make([]float64, n), index: make(pq.Index, n), supplyOf: make([]*supply, n),
 		supplies: make(map[supplyKey]*supply, n), families: map[model.NodeID]*family{},
 		queueAt: slices.Repeat([]int32{model.None}, gaugesPerNode*len(d.Nodes)),
@@ -73,7 +76,7 @@ func schedule(d *demand, dice *dice) []int32 {
 	t.prepareAdmission()
 	for o := range int32(len(d.objects)) {
 		for _, holder := range d.objects[o].holders {
-			t.stock(o, holder)
+			t.stock(o, holder, false)
 		}
 	}
 	for id := range int32(n) {
@@ -113,7 +116,7 @@ func (t *timetable) makeQueues() {
 	}
 	for i := range t.queues {
 		q := &t.queues[i]
-		q.open = bitset.New[int32](len(q.deliveries))
+		q.open, q.spread = bitset.New[int32](len(q.deliveries)), bitset.New[int32](len(q.deliveries))
 		for place := int32(0); q.link.Direction() == model.Up && int(place) < len(q.deliveries); place++ {
 			q.open.Add(place)
 		}
@@ -133,21 +136,28 @@ func (t *timetable) queueOf(n model.NodeID, kind int32) *queue {
 	return &t.queues[*at]
 }
 
-// stock notes a complete copy, which opens the deliveries that it is the first to be able to serve.
-func (t *timetable) stock(o int32, holder model.NodeID) {
+// stock notes a complete copy, and opens the deliveries that it can serve.
+func (t *timetable) stock(o int32, holder model.NodeID, delivered bool) {
 	for n := holder; ; n = t.Nodes[n].Parent {
 		if s := t.supplies[supplyKey{o, n}]; s != nil {
-			s.holders = append(s.holders, holder)
-			for _, id := range s.waiting {
-				item := &t.deliveries[id]
-				q := t.queueAt[gaugeOf(t.gates[item.gate].node, downGauge)]
-				t.queues[q].open.Add(item.turn)
-				t.heat(q)
+			if s.holders = append(s.holders, holder); len(s.holders) == 1 || delivered && !s.spread {
+				s.spread = delivered
+				t.offer(s)
 			}
-			s.waiting = nil
 		}
 		if n == model.None {
 			return
+		}
+	}
+}
+
+func (t *timetable) offer(s *supply) {
+	for _, id := range s.waiting {
+		if item := &t.deliveries[id]; !item.started {
+			q := t.queueAt[gaugeOf(t.gates[item.gate].node, downGauge)]
+			t.queues[q].open.Add(item.turn)
+			t.queues[q].spread.Put(item.turn, s.spread)
+			t.heat(q)
 		}
 	}
 }
@@ -210,7 +220,9 @@ func (t *timetable) start(id int32, from model.NodeID) {
 	item := &t.deliveries[id]
 	g, size := &t.gates[item.gate], t.objects[item.object].size
 	g.owed -= size
-	t.queues[t.queueAt[gaugeOf(g.node, downGauge)]].open.Remove(item.turn)
+	q := &t.queues[t.queueAt[gaugeOf(g.node, downGauge)]]
+	q.open.Remove(item.turn)
+	q.spread.Remove(item.turn)
 	t.begun = append(t.begun, id)
 	t.discharge(id)
 	t.send(id, from, size)
@@ -235,7 +247,7 @@ func (t *timetable) send(id int32, from model.NodeID, bytes float64) {
 func (t *timetable) land(id int32) {
 	item := &t.deliveries[id]
 	if item.end = t.now; item.object != model.None {
-		t.stock(item.object, item.to)
+		t.stock(item.object, item.to, true)
 	}
 	if item.relay == nil {
 		return

@@ -1,0 +1,131 @@
+package main
+
+import (
+	"strings"
+
+	"localitylab/algo/generate"
+	"localitylab/algo/param"
+	"localitylab/algo/scenario"
+	"localitylab/algo/units"
+)
+
+// family is a kind of scenario: every pairing of its topologies and workloads, each with a twist.
+type family struct {
+	name                  string
+	topologies, workloads []string // a generator's name, then its settings
+	twist                 func(s *scenario.Scenario)
+}
+
+const (
+	grid    = "grid sites=6 hosts=8 hostsSpread=0.5 bandwidthSpread=0.8"
+	cluster = "cluster racks=4 hosts=8 slots=2 oversubscription=8"
+)
+
+var grids = []string{grid, grid + " origin=false"}
+
+// patterns returns the three sharing patterns at two intensities.
+func patterns(settings string) (workloads []string) {
+	for _, pattern := range []string{"one-many", "disjointed", "random"} {
+		for _, intensity := range []string{"0.2", "1"} {
+			workloads = append(workloads, pattern+" intensity="+intensity+" "+settings)
+		}
+	}
+	return workloads
+}
+
+var jobs = []string{
+	"mapreduce input=16GiB reduces=0",
+	"mapreduce input=16GiB reduces=8 output=1",
+	"mapreduce input=8GiB reduces=4 writer=one-host replication=1",
+	"mapreduce input=2GiB inputSpread=0.75 jobs=12 interval=4s arrivals=poisson reduces=2",
+}
+
+var families = []family{
+	{"small grids", []string{"grid", "grid origin=false sites=3 hosts=2"}, patterns("tasks=40"), nil},
+	{"wide grids", []string{"grid sites=40 hosts=3 bandwidthSpread=0.8 origin=false"}, patterns("tasks=800"), nil},
+	{"other sharing", grids, []string{"one-many tasks=400 shared=4", "random tasks=400 zipf=1", "random tasks=400 replication=2 workSpread=0.95"}, nil},
+	{"sites with racks", []string{
+		grid + " racks=2 rackBandwidth=100MB/s hostBandwidth=1Gbps latency=50ms",
+		grid + " racks=2 rackBandwidth=40MB/s hostBandwidth=1Gbps origin=false slots=2",
+	}, patterns("tasks=400"), nil},
+	{"15% storage, hosts free", grids, patterns("tasks=400"), limitStorage(0.15, nil)},
+	{"15% storage, hosts none", grids, patterns("tasks=400"), limitStorage(0.15, new(units.Bytes(0)))},
+	{"4% storage, hosts none", grids, patterns("tasks=400"), limitStorage(0.04, new(units.Bytes(0)))},
+	{"load and 30% error", grids, patterns("tasks=400"), unsettle},
+	{"a site fails", grids[:1], patterns("tasks=400"), failSecond(scenario.Site, 300, 900)},
+	{"sharing on clusters", []string{cluster + " speedSpread=0.3"}, patterns("tasks=400"), nil},
+	{"MapReduce", []string{cluster, cluster + " speedSpread=0.5 disk=200MB/s latency=1ms"}, jobs, nil},
+	{"MapReduce, load and error", []string{cluster}, jobs, unsettle},
+	{"MapReduce, a rack fails", []string{cluster}, jobs, failSecond(scenario.Rack, 15, 60)},
+}
+
+// scenarios returns a family's members for one seed, as lists.
+func (f family) scenarios(seed uint64) ([]*scenario.Scenario, error) {
+	var members []*scenario.Scenario
+	for _, topology := range f.topologies {
+		for _, workload := range f.workloads {
+			s, err := expand(topology, workload, seed)
+			if err != nil {
+				return nil, err
+			}
+			if f.twist != nil {
+				f.twist(s)
+			}
+			members = append(members, s)
+		}
+	}
+	return members, nil
+}
+
+func expand(topology, workload string, seed uint64) (*scenario.Scenario, error) {
+	var recipes [2]*scenario.Recipe
+	for i, text := range []string{topology, workload} {
+		words := strings.Fields(text)
+		settings, err := param.ParsePairs(words[1:])
+		if err != nil {
+			return nil, err
+		}
+		recipes[i] = &scenario.Recipe{Generator: words[0], Settings: settings}
+	}
+	return generate.Expand(&scenario.Scenario{
+		Version: scenario.Version, Name: topology + " " + workload, Seed: seed, Topology: recipes[0], Workload: recipes[1],
+	})
+}
+
+// limitStorage leaves each site room, beside what it starts with, for a share of all the data.
+// Hosts get the given storage.
+func limitStorage(share float64, onHosts *units.Bytes) func(*scenario.Scenario) {
+	return func(s *scenario.Scenario) {
+		total, own := units.Bytes(0), map[string]units.Bytes{}
+		for _, o := range s.Data {
+			total += o.Size
+			for _, at := range o.At {
+				own[at] += o.Size
+			}
+		}
+		for i := range s.Nodes {
+			if n := &s.Nodes[i]; n.Kind == scenario.Site {
+				n.Storage = new(own[n.ID] + units.Bytes(share*float64(total)))
+			} else if n.Kind == scenario.Host {
+				n.Storage = onHosts
+			}
+		}
+	}
+}
+
+// unsettle puts the estimates off by up to 30%, and redraws each host's speed about every two tasks.
+func unsettle(s *scenario.Scenario) {
+	s.EstimateError, s.Load = 0.3, &scenario.Load{Period: 2 * s.Tasks[0].Work, Min: 0.3, Max: 1}
+}
+
+func failSecond(kind scenario.Kind, at, until units.Seconds) func(*scenario.Scenario) {
+	return func(s *scenario.Scenario) {
+		var ids []string
+		for _, n := range s.Nodes {
+			if n.Kind == kind {
+				ids = append(ids, n.ID)
+			}
+		}
+		s.Failures = []scenario.Failure{{Node: ids[1], At: at, Until: &until}}
+	}
+}
