@@ -54,10 +54,13 @@ type trial struct {
 	rate, loss float64
 }
 
+// notGone is deeper than any node.
+const notGone = 4
+
 func (t *timetable) prepareAdmission() {
 	t.admission = admission{
 		links: make([]link, len(t.capacity)), version: 1, owed: make([]float64, len(t.Nodes)),
-		gone: slices.Repeat([]int32{4}, len(t.objects)), premium: make([]float64, len(t.deliveries)),
+		gone: slices.Repeat([]int32{notGone}, len(t.objects)), premium: make([]float64, len(t.deliveries)),
 		offers: make([]offer, len(t.queues)), ranked: make(pq.Index, len(t.queues)), trials: make([]trial, len(t.Nodes)),
 	}
 	longest := t.floor
@@ -71,7 +74,7 @@ func (t *timetable) prepareAdmission() {
 		longest = max(longest, owed/t.outflow(model.NodeID(n)))
 	}
 	for o := range t.gone {
-		t.gone[o] = 4
+		t.gone[o] = notGone
 	}
 	t.scale = 1 / longest
 }
@@ -102,47 +105,6 @@ func (t *timetable) owe(item *delivery, sign float64) {
 func (t *timetable) discharge(id int32) {
 	t.premium[id] = t.worthToSource(&t.deliveries[id])
 	t.owe(&t.deliveries[id], -1)
-}
-
-// temper is a way of weighing deliveries against each other. None is best everywhere, so the rounds of
-// planning try them by turns.
-type temper struct {
-	squarings     int     // of a chain's length
-	sender, relay float64 // the weights of relieving an up link, and of a broadcast
-}
-
-var tempers = [...]temper{{3, 1, 0.25}, {4, 0.3, 1}, {4, 1, 0.15}, {3, 0.3, 0.5}}
-
-// urgency is a high power of a chain's length, so that the longest chains nearly always come first.
-func (t *timetable) urgency(chain float64) float64 { return squared(float64(chain*t.scale), t.squarings) }
-
-// worthToSource is the worth of a byte to the up links that it relieves of a first copy.
-func (t *timetable) worthToSource(item *delivery) (worth float64) {
-	size := t.objects[item.object].size
-	t.firstCopy(item, func(e export) {
-		if rate := t.outflow(e.node); e.bytes > 0 {
-			last := t.gates[item.gate].deliveries
-			worth += float64(t.urgency(t.owed[e.node]/rate+t.deliveries[last[len(last)-1]].path)*(e.bytes/size)) / rate
-		}
-	})
-	return float64(worth * t.sender)
-}
-
-// worthToGate is the worth of a byte to the subtree that it enters, once so many have been sent.
-func (t *timetable) worthToGate(item *delivery, sent float64) float64 {
-	if item.gate == model.None {
-		return t.urgency(t.floor) / t.bandwidth(item.to)
-	}
-	g, rate := &t.gates[item.gate], t.intake(item)
-	owed := g.owed
-	if item.started {
-		owed += t.objects[item.object].size - sent
-	}
-	if item.relay != nil {
-		return float64(t.relay*item.relay.peers*t.urgency(1/t.scale)) / rate
-	}
-	last := &t.deliveries[g.deliveries[len(g.deliveries)-1]]
-	return max(g.weight*t.urgency(item.path-sent/rate), t.urgency(owed/t.Nodes[g.node].Bandwidth+last.tail)) / rate
 }
 
 func (t *timetable) joinLinks(id int32, route []model.LinkID) {
@@ -229,11 +191,11 @@ func (t *timetable) worthOfFlow(s *share) float64 {
 	return s.worth
 }
 
-var (
-	// window is how many of a queue's next deliveries are weighed, and sourcesAsked how many copies of each.
-	window, sourcesAsked = int(tn("window", 8)), 8
+const (
+	// How many of a queue's next deliveries are weighed, how many more that could be relayed, and how many copies of each.
+	window, relayWindow, sourcesAsked = 8, 12, 8
 	// margin is how many times its harm a delivery must be worth.
-	margin = tn("margin", 1.05)
+	margin = 1.15
 )
 
 // bid finds a queue's best offer, and ranks it if it gains anything.
@@ -255,7 +217,7 @@ func (t *timetable) bid(id int32) {
 		t.weigh(q.deliveries[place], best)
 	}
 	// When the first sources are busy, the link can still be filled from those that have had copies since.
-	for asked := 0; place != model.None && asked < window2; asked++ {
+	for asked := 0; place != model.None && asked < relayWindow; asked++ {
 		if place = q.spread.Next(place); place != model.None {
 			t.weigh(q.deliveries[place], best)
 			place++
@@ -265,8 +227,6 @@ func (t *timetable) bid(id int32) {
 		t.ranked.Set(&t.ranking, id, -best.gain)
 	}
 }
-
-var window2 = int(tn("window2", 12))
 
 // weigh replaces an offer if a delivery, from one of its sources, gains more.
 func (t *timetable) weigh(id int32, best *offer) {

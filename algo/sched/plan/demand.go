@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"localitylab/algo/internal/pq"
 	"localitylab/algo/model"
 )
 
@@ -37,7 +36,7 @@ type gate struct {
 	node       model.NodeID
 	deliveries []int32 // in the order wanted
 	tasks      []int32 // those below it that wait for one of them
-	weight float64 // its slots' speed, relative to the mean of its peers
+	weight     float64 // its slots' speed, relative to the mean of its peers
 	owed       float64 // bytes not yet started
 }
 
@@ -138,95 +137,6 @@ func (d *demand) want(o, t int32, at model.NodeID, tail float64) {
 			g.tasks = append(g.tasks, t)
 		}
 	}
-}
-
-// order sequences each gate's deliveries, and works out their paths from the last one back.
-func (d *demand) order(at []model.NodeID) {
-	pools := make([]zone, len(d.Nodes))
-	for _, s := range d.slots {
-		for _, n := range d.path[s.host] {
-			pools[n].speed, pools[n].fastest = pools[n].speed+s.speed, max(pools[n].fastest, s.speed)
-		}
-	}
-	var peers [model.Host + 1]float64
-	for n := range pools {
-		if pools[n].speed > 0 {
-			peers[d.Nodes[n].Kind]++
-		}
-	}
-	peeler := peeler{demand: d, index: make(pq.Index, len(d.deliveries)), gone: make([]int32, len(d.tasks)), work: make([]float64, len(d.deliveries))}
-	for i := range d.gates {
-		g := &d.gates[i]
-		bandwidth := d.Nodes[g.node].Bandwidth
-		g.weight = float64(pools[g.node].speed*peers[d.Nodes[g.node].Kind]) / d.speed
-		// Where hosts have their slots' order to go by and the link has time to spare, that order stands.
-		pooled := len(g.tasks) > 0 && d.Nodes[at[g.tasks[0]]].Kind != model.Host
-		if pooled || d.Nodes[g.node].Kind != model.Host && 2*g.owed/bandwidth > d.deliveries[g.deliveries[0]].tail {
-			peeler.peel(g, &pools[g.node])
-		}
-		path := 0.0
-		for turn, id := range slices.Backward(g.deliveries) {
-			item := &d.deliveries[id]
-			size := d.objects[item.object].size
-			path = max(path+size/bandwidth, item.tail+size/d.intake(item))
-			item.turn, item.path = int32(turn), path
-		}
-	}
-}
-
-// intake returns the best rate at which a delivery could come in.
-func (d *demand) intake(item *delivery) float64 {
-	return min(d.bandwidth(d.gates[item.gate].node), d.bandwidth(item.to))
-}
-
-// peeler orders a gate's deliveries from the back: last comes the one on which the least work depends for
-// each of its bytes, counting only tasks that no later delivery holds up anyway.
-type peeler struct {
-	*demand
-	heap  pq.Heap
-	index pq.Index
-	work  []float64 // by delivery
-	gone  []int32   // by task: the gate, plus one, at which it was last peeled off
-}
-
-func (p *peeler) peel(g *gate, pool *zone) {
-	for _, id := range g.deliveries {
-		for _, t := range p.deliveries[id].readers {
-			p.work[id] += p.tasks[t].work
-		}
-		p.rank(id)
-	}
-	mark := p.gateAt[g.node] + 1
-	var after, longest float64
-	for turn := range slices.Backward(g.deliveries) {
-		id := p.index.Pop(&p.heap)
-		g.deliveries[turn] = id
-		for _, t := range p.deliveries[id].readers {
-			if p.gone[t] == mark {
-				continue
-			}
-			work := p.tasks[t].work
-			p.gone[t], after, longest = mark, after+work, max(longest, work)
-			for _, o := range p.tasks[t].inputs {
-				if other := p.brings.get(o, g.node) - 1; other >= 0 && p.index.Has(other) {
-					p.work[other] -= work
-					p.rank(other)
-				}
-			}
-		}
-		if p.deliveries[id].tail = 0; after > 0 {
-			p.deliveries[id].tail = pool.span(after, longest)
-		}
-	}
-}
-
-func (p *peeler) rank(id int32) {
-	item := &p.deliveries[id]
-	key := p.work[id] / max(1, p.objects[item.object].size)
-	if item.relay != nil {
-		key = unlimited
-	}
-	p.index.Set(&p.heap, id, key)
 }
 
 // arrival returns when an object is in a node's subtree, and whether the plan brings it there at all.

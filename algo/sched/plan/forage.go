@@ -105,8 +105,6 @@ func (p *planner) skim(hosts []model.NodeID, visit func(lane int32, place int)) 
 	}
 }
 
-
-
 // queuesOn yields the lanes of some hosts that have a queue, up to tasksAsked.
 func (p *planner) queuesOn(hosts []model.NodeID) func(func(int32) bool) {
 	return func(yield func(int32) bool) {
@@ -124,7 +122,8 @@ func (p *planner) queuesOn(hosts []model.NodeID) func(func(int32) bool) {
 	}
 }
 
-var feedFlows = int(tn("feed", 2))
+// feedFlows is the number of transfers at which a keeper's link counts as busy.
+const feedFlows = 2
 
 // feed fetches ahead for the hungry keepers while their links are nearly idle.
 func (p *planner) feed() {

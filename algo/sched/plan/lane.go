@@ -33,7 +33,8 @@ type paces struct {
 	hosts  []pace // recent tasks count for more
 }
 
-var paceMemory, paceDoubt = tn("pmem", 0.8), tn("pdoubt", 3)
+// A host's earlier tasks fade by paceMemory with each new one, and all hosts' pace counts as paceDoubt tasks.
+const paceMemory, paceDoubt = 0.8, 3
 
 func (p *paces) observe(host model.NodeID, expected, actual float64) {
 	own := &p.hosts[host]
@@ -151,7 +152,7 @@ func (p *planner) observe(id int32) {
 	} else {
 		// Its own pace counts for more the further it has come.
 		done := p.v.Progress(a)
-		trust := min(1, tn4*done)
+		trust := min(1, 3*done)
 		if done > 0 {
 			whole = float64(trust*((now-a.Ready)/done)) + float64((1-trust)*whole)
 		}
@@ -160,8 +161,6 @@ func (p *planner) observe(id int32) {
 	p.compare(a.Task, l.free)
 	p.review(id)
 }
-
-var tn4 = tn("trust", 3)
 
 // fetchTime estimates how long a task that started on a host now would wait for its inputs.
 func (p *planner) fetchTime(t model.TaskID, host model.NodeID) (total float64) {

@@ -18,7 +18,7 @@ type partition struct {
 	live      []int32   // the gauges that can have a load
 	share     []float64 // by index in live: its part of the capacity of its kind
 	scale     float64   // 1 ÷ the time that costs are relative to
-	grip float64 // the weight of gripping beside carrying
+	grip      float64   // the weight of gripping beside carrying
 	squarings int       // the norm's power is 2 to this
 
 	moves []move // the proposal under trial
@@ -26,7 +26,7 @@ type partition struct {
 
 type move struct{ task, from, to int32 }
 
-func newPartition(p *problem, z zoning, d *dice) *partition {
+func newPartition(p *problem, z zoning, tree *broadcast, d *dice) *partition {
 	a := &partition{
 		ledger: newLedger(p), zoning: z, dice: d, squarings: 2,
 		zone: make([]int32, len(p.tasks)), place: make([]int32, len(p.tasks)),
@@ -35,13 +35,19 @@ func newPartition(p *problem, z zoning, d *dice) *partition {
 		id := gaugeOf(in.node, workGauge)
 		a.gauges[id].perUnit, a.gauges[id].delay = 1/in.speed, in.busy/in.speed
 		a.live, a.share = append(a.live, id), append(a.share, in.speed/p.speed)
+		if tree != nil {
+			a.gauges[id].delay = max(a.gauges[id].delay, tree.readyAt(p.top(in.node)))
+		}
+	}
+	if tree != nil {
+		tree.bookIn(a.ledger)
 	}
 	var bandwidth float64
 	for _, in := range z.zones {
 		bandwidth += p.bandwidth(in.node)
 	}
 	// After the last byte has crossed a link, a task has yet to run.
-	lastTask := p.work / float64(len(p.tasks)) / (p.speed / float64(len(p.slots))) * tn("last", 0.7)
+	lastTask := float64(0.7 * p.typical())
 	for n := range model.NodeID(len(p.Nodes)) {
 		for _, id := range [...]int32{gaugeOf(n, upGauge), gaugeOf(n, downGauge)} {
 			if g := &a.gauges[id]; g.perUnit > 0 {
@@ -120,7 +126,8 @@ func (a *partition) shift(t, z, sign int32) {
 	a.spend(1 + len(a.tasks[t].inputs))
 }
 
-var carryingWeight = tn("carry", 0.15)
+// carryingWeight makes fewer bytes worth something even on links that have time to spare.
+const carryingWeight = 0.15
 
 // rise returns by how much the cost has grown since the last commit.
 func (a *partition) rise() float64 {
@@ -173,8 +180,8 @@ func (a *partition) reweigh() {
 		mean /= pressure
 		for i, id := range a.live {
 			g := &a.gauges[id]
-			step := min(1.5, max(0.7, squared(g.time()*a.scale/mean, wstep)))
-			g.weight = min(wmax*a.share[i], max(wmin*a.share[i], g.weight*step))
+			step := min(1.5, max(0.7, squared(g.time()*a.scale/mean, 1)))
+			g.weight = min(mostWeight*a.share[i], max(leastWeight*a.share[i], g.weight*step))
 		}
 		if pressure < 1 {
 			a.scale /= max(0.5, random.Pow(pressure, 1/float64(int(1)<<a.squarings)))
@@ -183,117 +190,25 @@ func (a *partition) reweigh() {
 	a.reprice()
 }
 
-var wstep, wmax, wmin = int(tn("wstep", 1)), tn("wmax", 30), tn("wmin", 0.1)
+// A weight stays within these multiples of its resource's share, so that none is ever ignored.
+const leastWeight, mostWeight = 0.1, 30
 
-// anneal searches for so many steps while the temperature falls from hot to cold, in units of one task's
-// share of the cost.
-func (a *partition) anneal(steps int, hot, cold float64) {
+// Below this temperature the norm's power goes from 16 to 32, and gripping fades.
+const chilly = 0.1
+
+// anneal searches for so many steps while the temperature falls to cold.
+func (a *partition) anneal(steps int, from float64) {
 	if len(a.zones) < 2 {
 		return
 	}
 	phases := min(60, max(4, steps/(4*len(a.live)+400)))
 	for phase := range phases {
-		heat := hot * random.Pow(cold/hot, float64(phase)/float64(phases-1))
-		if a.squarings = int(tn("sq", 4)); heat < tn("sharp", 0.06) {
+		heat := float64(from * random.Pow(cold/from, float64(phase)/float64(phases-1)))
+		if a.squarings, a.grip = 4, 1.5*min(1, heat/chilly); heat < chilly {
 			a.squarings++
 		}
-		a.grip = tn("smooth", 1.5) * min(1, heat/tn("sheat", 0.1))
 		a.reweigh()
 		a.search(steps/phases, heat/float64(len(a.tasks)))
-	}
-}
-
-func (a *partition) search(steps int, temperature float64) {
-	for end := a.steps + steps; a.steps < end; {
-		a.spend(4)
-		if a.propose(); len(a.moves) == 0 {
-			continue
-		}
-		for _, m := range a.moves {
-			a.shift(m.task, m.to, 1)
-			a.shift(m.task, m.from, -1)
-		}
-		if a.rise() > temperature*a.slack() {
-			for _, m := range a.moves {
-				a.shift(m.task, m.from, 1)
-				a.shift(m.task, m.to, -1)
-			}
-			a.restore()
-			continue
-		}
-		a.commit()
-		for _, m := range a.moves {
-			a.leave(m.task)
-			a.join(m.task, m.to)
-		}
-	}
-}
-
-// suggest draws a zone for a task: one that holds an input, one with another reader of it, or any.
-// Only tasks before placed have a zone.
-func (a *partition) suggest(t, placed int32) int32 {
-	if inputs, kind := a.tasks[t].inputs, a.below(8); len(inputs) > 0 && kind < 6 {
-		o := &a.objects[pick(a.dice, inputs)]
-		if other := pick(a.dice, o.readers); kind < 4 && other != t && other < placed {
-			return a.zone[other]
-		}
-		if z := a.at[pick(a.dice, o.holders)]; z != model.None {
-			return z
-		}
-	}
-	return int32(a.below(len(a.zones)))
-}
-
-// largestGroup is the most readers that an object may have for them to be moved together.
-const largestGroup = 256
-
-var pgroup, pswap = int(tn("pgroup", 10)), int(tn("pswap", 30))
-
-// propose draws a move: of one task, of all that read one object in a zone, or of all its readers to its
-// holder, which then need not send it; alone, or in exchange.
-func (a *partition) propose() {
-	a.moves = a.moves[:0]
-	t, kind := int32(a.below(len(a.tasks))), a.below(100)
-	from, to := a.zone[t], a.suggest(t, int32(len(a.tasks)))
-	switch {
-	case kind < pcollect:
-		to = a.collect(t)
-	case from != to:
-		a.gather(t, to, kind < pgroup)
-	}
-	if len(a.moves) > 0 && len(a.zones[to].tasks) > 0 && from != to && a.below(100) < pswap {
-		a.gather(pick(a.dice, a.zones[to].tasks), from, kind < pgroup)
-	}
-}
-
-var pcollect = int(tn("pcollect", 3))
-
-// collect moves all the readers of one of a task's inputs to a zone that holds it, and returns that zone.
-func (a *partition) collect(t int32) int32 {
-	if len(a.tasks[t].inputs) == 0 {
-		return model.None
-	}
-	o := &a.objects[pick(a.dice, a.tasks[t].inputs)]
-	to := a.at[pick(a.dice, o.holders)]
-	for i := 0; to != model.None && len(o.readers) <= largestGroup && i < len(o.readers); i++ {
-		if reader := o.readers[i]; a.zone[reader] != to {
-			a.moves = append(a.moves, move{reader, a.zone[reader], to})
-		}
-	}
-	return to
-}
-
-func (a *partition) gather(t, to int32, together bool) {
-	from, readers := a.zone[t], []int32{t}
-	if inputs := a.tasks[t].inputs; together && len(inputs) > 0 {
-		if all := a.objects[pick(a.dice, inputs)].readers; len(all) <= largestGroup {
-			readers = all
-		}
-	}
-	for _, reader := range readers {
-		if a.zone[reader] == from {
-			a.moves = append(a.moves, move{reader, from, to})
-		}
 	}
 }
 
@@ -324,7 +239,7 @@ func (a *partition) learn(release []float64) (makespan float64) {
 		}
 		work, down := &a.gauges[gaugeOf(z.node, workGauge)], &a.gauges[gaugeOf(z.node, downGauge)]
 		end, own := z.finish(a.problem, release), max(work.time(), down.time())
-		missed := float64(tn("learn", 0.5) * (max(0, end-max(own, sending)) + min(0, end-own)))
+		missed := (max(0, end-max(own, sending)) + min(0, end-own)) / 2
 		work.delay, down.delay = max(0, work.delay+missed), max(0, down.delay+missed)
 		makespan = max(makespan, end)
 	}

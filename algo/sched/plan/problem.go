@@ -93,8 +93,13 @@ func (p *problem) derive() {
 	}
 }
 
+// typical returns the time of a mean task on a mean slot.
+func (p *problem) typical() float64 {
+	return p.work / float64(len(p.tasks)) / (p.speed / float64(len(p.slots)))
+}
+
 // nearFloor reports whether a makespan is so good that more search would be wasted.
-func (p *problem) nearFloor(makespan float64) bool { return makespan <= p.floor*1.001 }
+func (p *problem) nearFloor(makespan float64) bool { return makespan <= p.floor*1.0015 }
 
 // shortestTime keeps the scale of a problem positive when its tasks take no time.
 const shortestTime = 1e-9

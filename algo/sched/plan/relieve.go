@@ -117,12 +117,10 @@ func (p *planner) relieve() {
 	}
 }
 
-var copyEdge = tn("edge", 1)
-
 func (p *planner) relieveLane(id int32) bool {
 	l := &p.lanes[id]
 	p.observe(id)
-	late, now := p.endOf(l), p.v.Now()
+	late := p.endOf(l)
 	if last := len(l.queue) - 1; last >= 0 {
 		t := l.queue[last]
 		if !p.v.IsWaiting(t) {
@@ -148,7 +146,7 @@ func (p *planner) relieveLane(id int32) bool {
 		late = min(late, p.laneOf(a.Task, a.Host).free)
 	}
 	best, _ := p.bestSpares(t, true)
-	if best.end-now >= float64(copyEdge*(late-now)) {
+	if best.end >= late {
 		return false
 	}
 	p.notes[t].end = 0

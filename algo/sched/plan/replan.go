@@ -12,20 +12,19 @@ import (
 func allowance(n int) float64 {
 	switch {
 	case n <= 20:
-		return 10_000 * perk
+		return 5000
 	case n <= 400:
-		return 40_000 * perk
+		return 40_000
 	case n <= 2000:
-		return 10_000 * perk
+		return 10_000
 	}
-	return 4000
+	return 1500
 }
 
-var perk = tn("per", 1)
-
 const (
-	stepsPerFinished = 4000 // for planning again
-	reserveSteps     = 20e6 // lets a small run plan again as often as it likes
+	stepsPerFinished  = 3000 // earned for planning again
+	stepsPerReplanned = 2000 // spent on each waiting task when that happens
+	reserveSteps      = 20e6 // lets a small run plan again as often as it likes
 )
 
 // purse keeps the steps spent on planning in proportion to the number of tasks.
@@ -48,7 +47,8 @@ func (p *planner) overhead() float64 {
 	return float64(40*(len(p.Nodes)+len(p.lanes)) + 400*p.v.WaitingCount())
 }
 
-var replanDrift, replanAfter = tn("rdrift", 0.05), tn("rafter", 0.2)
+// A run has strayed once a task misses its end by replanDrift of the time left, and replanAfter of the plan has passed.
+const replanDrift, replanAfter = 0.05, 0.2
 
 // wantsPlan reports whether there is cause for a new plan, and steps to pay for it.
 func (p *planner) wantsPlan() bool {
@@ -66,16 +66,13 @@ func (p *planner) replan() {
 		return
 	}
 	problem.derive()
-	wanted := p.purse.fresh + float64(p.Effort*float64(tn("again", 2000)*float64(len(problem.tasks))))
+	wanted := p.purse.fresh + float64(p.Effort*float64(stepsPerReplanned*float64(len(problem.tasks))))
 	steps := int(max(0, min(wanted, p.purse.earned-float64(p.dice.steps))))
 	begin := p.dice.steps
 	p.dice.report = func() { p.v.Report("planning", min(steps, p.dice.steps-begin), steps) }
 	p.dice.spend(int(p.overhead()) / 2)
 	p.purse.fresh = 0
 	p.adopt(problem, solve(problem, p.dice, steps))
-	if debug {
-		println("planned at", int(p.v.Now()), "due", int(p.due))
-	}
 }
 
 // snapshot describes the present. It is all that planning knows.

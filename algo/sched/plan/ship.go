@@ -26,7 +26,7 @@ type shipment struct {
 	start    float64
 	readBy   float64 // the planned end of the task that needs it first
 	relay    bool
-	host model.NodeID // of that task
+	host     model.NodeID // of that task
 }
 
 // adoptTimetable keeps the deliveries that the final packing still needs, and that have room.

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"localitylab/algo/model"
@@ -13,7 +14,7 @@ type zone struct {
 	speed, fastest float64 // of all its slots, and of its best
 	busy           float64 // the work that its running attempts have left
 	slots          []int32
-	tasks          []int32
+	tasks          []int32 // those that a partition gives it
 }
 
 // zoning divides the slots among zones.
@@ -66,4 +67,8 @@ func (z *zone) finish(p *problem, release []float64) float64 {
 }
 
 // span estimates the time that a zone needs for some work, of which one task is of the given length.
-func (z *zone) span(work, one float64) float64 { return max(work/z.speed, one/z.fastest) }
+// It is above both limits where they are close, since a few tasks pack badly.
+func (z *zone) span(work, one float64) float64 {
+	pooled, alone := work/z.speed, one/z.fastest
+	return math.Sqrt(float64(pooled*pooled) + float64(alone*alone))
+}
