@@ -34,7 +34,7 @@ case $command in
     source .ci/tools.sh
     go run ./cmd/site
     .ci/lint
-    go test ./...
+    RAPID_SEED=${RAPID_SEED:-1} go test ./...
     browser_tests app/e2e/*.test.js
     ;;
   e2e)

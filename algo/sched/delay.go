@@ -61,6 +61,7 @@ type delay struct {
 	jobs    []*delayJob
 	arrived int
 	active  []*delayJob // may have a waiting map; fewest running tasks first, then by arrival
+	idle    bool        // the last Decide left slots free
 }
 
 type delayJob struct {
@@ -81,27 +82,19 @@ func (s *delay) Decide(v *sim.View) {
 	for event := range v.Events {
 		s.follow(v, event)
 	}
-	if v.FreeHostCount() == 0 {
-		return
-	}
-	s.active = slices.DeleteFunc(s.active, func(j *delayJob) bool {
-		job := v.Job(j.id)
-		j.running, j.active = job.MapsRunning+job.ReducesRunning, job.MapsWaiting > 0
-		j.waiting = j.waiting && j.active
-		if j.active && s.accepts(j, v.Now()) > j.told {
+	for i := 0; s.idle && i < len(s.active); i++ {
+		if j := s.active[i]; s.accepts(j, v.Now()) > j.told {
 			v.RefreshAll()
+			break
 		}
-		return !j.active
-	})
-	slices.SortFunc(s.active, fairOrder)
-
+	}
 	for host := range v.FreshOffers() {
 		if v.WaitingCount() == 0 {
-			return
+			break
 		}
 		s.offer(v, host)
 	}
-	if v.FreeHostCount() > 0 {
+	if s.idle = v.FreeHostCount() > 0; s.idle {
 		s.waitForIdleSlots(v)
 	}
 }
@@ -117,29 +110,51 @@ func (s *delay) follow(v *sim.View, event sim.Event) {
 		s.jobs[event.Job] = &delayJob{id: event.Job, place: s.arrived}
 		s.arrived++
 	case sim.TaskWaiting:
-		if j := s.jobs[event.Job]; !j.active {
-			j.active, s.active = true, append(s.active, j)
+		j := s.jobs[event.Job]
+		s.rerank(v, j)
+		if block := s.maps.block[event.Task]; block == model.None || s.accepts(j, v.Now()) > model.NodeLocal {
+			v.RefreshAll()
+		} else {
+			for holder := range v.Holders(block) {
+				v.Refresh(holder)
+			}
 		}
-		v.RefreshAll()
+	case sim.AttemptEnded:
+		s.rerank(v, s.jobs[event.Job])
 	case sim.CopyAdded:
 		v.RefreshAll()
 	}
 }
 
+// rerank puts a job in its place among the active ones, or takes it out.
+func (s *delay) rerank(v *sim.View, j *delayJob) {
+	job := v.Job(j.id)
+	running, active := job.MapsRunning+job.ReducesRunning, job.MapsWaiting > 0
+	if running == j.running && active == j.active {
+		return
+	}
+	if j.active {
+		i, _ := slices.BinarySearchFunc(s.active, j, fairOrder)
+		s.active = slices.Delete(s.active, i, i+1)
+	}
+	j.running, j.active, j.waiting = running, active, j.waiting && active
+	if active {
+		i, _ := slices.BinarySearchFunc(s.active, j, fairOrder)
+		s.active = slices.Insert(s.active, i, j)
+	}
+}
+
 // offer gives a slot to the first job that will have it.
 func (s *delay) offer(v *sim.View, host model.NodeID) {
-	for i, j := range s.active {
+	for _, j := range s.active {
 		if s.maps.pick(j.id, host, model.Remote) == model.None {
-			continue
-		}
-		if !s.launch(v, j, host) {
+			j.waiting = false // its maps have lost their data
+		} else if s.launch(v, j, host) {
+			s.rerank(v, j)
+			return
+		} else {
 			j.beginWait(v.Now())
-			continue
 		}
-		for j.running++; i+1 < len(s.active) && fairOrder(s.active[i+1], j) < 0; i++ {
-			s.active[i], s.active[i+1] = s.active[i+1], j
-		}
-		return
 	}
 }
 

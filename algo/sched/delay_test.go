@@ -1,6 +1,13 @@
 package sched
 
-import "testing"
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"localitylab/algo/internal/simtest"
+	"localitylab/algo/sim"
+)
 
 const busyHolder = `{"version": 1,
 	"nodes": [{"id": "r", "kind": "rack"}, {"id": "far", "kind": "host"}, {"id": "mate", "kind": "host", "parent": "r"}, {"id": "holder", "kind": "host", "parent": "r"}],
@@ -30,4 +37,21 @@ func TestDelayServesTheJobWithFewestRunningTasks(t *testing.T) {
 		b2 on h 0/0/9 done
 		s1 on h 2/2/4 done
 		b3 on h 4/4/6 done`)
+}
+
+func TestDelayLosesNothingByItsShortcuts(t *testing.T) {
+	sameAsTwin(t, delayEntry, simtest.Recoverable, func() sim.Scheduler {
+		s := &delay{nodeWait: 4.5, rackWait: 4.5}
+		// The twin offers every idle host again at every event, and checks the order of the jobs.
+		return sim.DecideFunc(func(v *sim.View) {
+			v.RefreshAll()
+			s.Decide(v)
+			for t := range v.Waiting {
+				j := s.jobs[v.Task(t).Job]
+				if job := v.Job(j.id); !slices.Contains(s.active, j) || j.running != job.MapsRunning+job.ReducesRunning {
+					v.Stop(fmt.Errorf("job %s is out of place", job.Name))
+				}
+			}
+		})
+	})
 }

@@ -1,6 +1,7 @@
 package sched
 
 import (
+	"cmp"
 	"slices"
 
 	"localitylab/algo/model"
@@ -48,6 +49,26 @@ func (r *ranking) add(t model.TaskID) {
 func (r *ranking) addAt(t model.TaskID, s share) {
 	if rank, eligible := r.rank(t, s.bytes); eligible && s.bytes > 0 {
 		r.at[s.place].push(ranked{rank, int32(t)})
+	}
+	if len(r.at[s.place]) > 2*len(r.held.tasks) {
+		r.compact(s.place)
+	}
+}
+
+// compact leaves one entry for each task. Where storage is tight, copies come and go without end.
+func (r *ranking) compact(place model.NodeID) {
+	kept := r.at[place][:0]
+	for _, entry := range r.at[place] {
+		t := model.TaskID(entry.id)
+		own := r.held.own(t, place)
+		if rank, eligible := r.rank(t, own); eligible && own > 0 {
+			kept = append(kept, ranked{rank, entry.id})
+		}
+	}
+	slices.SortFunc(kept, func(a, b ranked) int { return cmp.Compare(a.id, b.id) })
+	r.at[place] = kept[:0]
+	for _, entry := range slices.Compact(kept) {
+		r.at[place].push(entry)
 	}
 }
 
