@@ -46,9 +46,10 @@ func (r *run) predeclared() starlark.StringDict {
 			names[name] = r.meter.metered(function.(*starlark.Builtin), pay)
 		}
 	}
-	meter(r.meter.affordItems, "all", "any", "bytes", "dict", "enumerate", "float", "hash", "int", "list", "max", "min",
-		"reversed", "set", "sorted", "sum", "tuple", "zip")
-	meter(r.meter.affordDeeply, "fail", "print", "repr", "str")
+	meter(r.meter.affordItems, "all", "any", "bytes", "dict", "enumerate", "float", "hash", "int", "list", "reversed", "sum", "tuple", "zip")
+	meter(r.meter.affordOrdering, "max", "min", "sorted")
+	meter(r.meter.affordDeeply, "fail", "print", "repr", "set", "str")
+	names["getattr"] = starlark.NewBuiltin("getattr", r.meter.getattr)
 	return names
 }
 

@@ -15,7 +15,7 @@ const deepest = 100
 // weight is about how many steps it takes to go through a value, each of which makes some 16 bytes.
 func weight(x value) int {
 	switch x := x.(type) {
-	case starlark.Float:
+	case starlark.Float, *thing:
 		return 0
 	case starlark.String, starlark.Bytes:
 		return starlark.Len(x)/16 + 1
@@ -33,6 +33,10 @@ func weight(x value) int {
 func (m *meter) affordAll(x value) error { return m.affordBelow(x, deepest) }
 
 func (m *meter) affordBelow(x value, levels int) error {
+	switch x.(type) {
+	case starlark.Float, *thing:
+		return nil
+	}
 	if levels == 0 {
 		return &fault.Error{Problem: "this value holds itself, or is nested past the limit of 100 levels"}
 	}
@@ -86,14 +90,32 @@ type rightOperand struct {
 }
 
 func (o *rightOperand) Binary(op syntax.Token, left value, _ starlark.Side) (value, error) {
-	steps := weight(left) + weight(o.value)
-	if op == syntax.STAR {
-		steps = max(steps, repeatWeight(left, o.value), repeatWeight(o.value, left))
+	var err error
+	switch op {
+	case syntax.IN:
+		err = o.meter.affordSearch(o.value, left)
+	case syntax.STAR:
+		err = o.meter.afford(max(weight(left)+weight(o.value), repeatWeight(left, o.value), repeatWeight(o.value, left)))
+	default:
+		err = o.meter.afford(weight(left) + weight(o.value))
 	}
-	if err := o.meter.afford(steps); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	return starlark.Binary(op, left, o.value)
+}
+
+// affordSearch pays for hashing a value, or in a sequence for comparing it with every item.
+func (m *meter) affordSearch(within, sought value) error {
+	before := m.thread.Steps
+	if err := m.affordAll(sought); err != nil || !repeatable(within) {
+		return err
+	}
+	each := max(1, float64(m.thread.Steps-before))
+	if _, text := within.(starlark.String); text {
+		each = 1
+	}
+	return m.afford(int(min(each*float64(weight(within))/4, 1<<60)))
 }
 
 func repeatWeight(sequence, count value) int {

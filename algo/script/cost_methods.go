@@ -1,37 +1,57 @@
 package script
 
 import (
+	"slices"
 	"strings"
 
 	"go.starlark.net/starlark"
 )
 
-// methodCost is the steps that a method of x takes, beside going through its arguments once.
-type methodCost func(x value, args starlark.Tuple) int
+// methodCost pays for a call of one of x's methods.
+type methodCost func(m *meter, x value, args starlark.Tuple, kwargs []starlark.Tuple) error
 
 // costOfMethod knows the methods of strings, lists, dicts and sets whose time can grow. For others it is nil.
 func costOfMethod(name string) methodCost {
 	switch name {
 	case "extend", "update", "startswith", "endswith":
-		return func(value, starlark.Tuple) int { return 0 }
-	case "pop":
-		return popCost
-	case "replace":
-		return replaceCost
-	case "join":
-		return func(x value, args starlark.Tuple) int { return weight(x) * (1 + weight(first(args))) }
-	case "format":
-		return formatCost
-	case "split", "rsplit", "splitlines", // which make a value of each piece
-		"capitalize", "lower", "title", "upper", "isalnum", "isalpha", "isdigit", "islower", "isspace", "istitle", "isupper",
-		"lstrip", "rstrip", "strip":
-		return func(x value, _ starlark.Tuple) int { return max(starlark.Len(x), 0) }
-	case "count", "find", "rfind", "index", "rindex", "partition", "rpartition", "removeprefix", "removesuffix",
-		"insert", "remove", "items", "keys", "values",
+		return func(m *meter, _ value, args starlark.Tuple, kwargs []starlark.Tuple) error {
+			return m.affordItems(args, kwargs)
+		}
+	case "get", "setdefault", "add", "discard", "pop", "count", "index", "remove":
+		return searchCost
+	case "insert", "items", "keys", "values":
+		return func(m *meter, x value, _ starlark.Tuple, _ []starlark.Tuple) error { return m.afford(weight(x)) }
+	case "find", "rfind", "rindex", "partition", "rpartition", "removeprefix", "removesuffix",
 		"difference", "intersection", "issubset", "issuperset", "symmetric_difference", "union":
-		return func(x value, _ starlark.Tuple) int { return weight(x) }
+		return argumentsAnd(func(x value, _ starlark.Tuple) int { return weight(x) })
+	case "split", "rsplit", "splitlines", "lstrip", "rstrip", "strip", "capitalize", "lower", "title", "upper",
+		"isalnum", "isalpha", "isdigit", "islower", "isspace", "istitle", "isupper": // which go letter by letter
+		return argumentsAnd(func(x value, _ starlark.Tuple) int { return starlark.Len(x) })
+	case "join":
+		return argumentsAnd(func(x value, args starlark.Tuple) int { return weight(x) * min(weight(first(args)), largestValue) })
+	case "replace":
+		return argumentsAnd(replaceSteps)
+	case "format":
+		return argumentsAnd(formatSteps)
 	}
 	return nil
+}
+
+// argumentsAnd is the cost of going through all that the arguments hold, and then of some more steps.
+func argumentsAnd(steps func(x value, args starlark.Tuple) int) methodCost {
+	return func(m *meter, x value, args starlark.Tuple, kwargs []starlark.Tuple) error {
+		if err := m.affordDeeply(args, kwargs); err != nil {
+			return err
+		}
+		return m.afford(steps(x, args))
+	}
+}
+
+func searchCost(m *meter, x value, args starlark.Tuple, _ []starlark.Tuple) error {
+	if len(args) == 0 {
+		return nil
+	}
+	return m.affordSearch(x, args[0])
 }
 
 func first(args starlark.Tuple) value {
@@ -41,24 +61,17 @@ func first(args starlark.Tuple) value {
 	return args[0]
 }
 
-func popCost(x value, args starlark.Tuple) int {
-	if len(args) == 0 || !repeatable(x) {
-		return 0
-	}
-	return weight(x) / 4
-}
-
-func replaceCost(x value, args starlark.Tuple) int {
+func replaceSteps(x value, args starlark.Tuple) int {
 	text, _ := starlark.AsString(x)
 	old, ok := starlark.AsString(first(args))
 	if !ok || len(args) < 2 {
 		return 0
 	}
-	return weight(x) + strings.Count(text, old)*weight(args[1])
+	return weight(x) + strings.Count(text, old)*min(weight(args[1]), largestValue)
 }
 
-// formatCost allows for one argument filling every field.
-func formatCost(x value, args starlark.Tuple) int {
+// formatSteps allows for one argument filling every field.
+func formatSteps(x value, args starlark.Tuple) int {
 	text, _ := starlark.AsString(x)
 	heaviest := 0
 	for _, arg := range args {
@@ -89,10 +102,7 @@ func (r *meteredReceiver) Attr(name string) (value, error) {
 		return found, err
 	}
 	return r.meter.metered(method, func(args starlark.Tuple, kwargs []starlark.Tuple) error {
-		if err := r.meter.afford(costOfMethod(name)(r.HasAttrs, args)); err != nil {
-			return err
-		}
-		return r.meter.affordDeeply(args, kwargs)
+		return costOfMethod(name)(r.meter, r.HasAttrs, args, kwargs)
 	}), nil
 }
 
@@ -125,4 +135,22 @@ func (m *meter) affordDeeply(args starlark.Tuple, kwargs []starlark.Tuple) error
 		}
 	}
 	return m.affordAll(args)
+}
+
+// affordOrdering pays for a function that compares the items of its arguments, or else their keys.
+func (m *meter) affordOrdering(args starlark.Tuple, kwargs []starlark.Tuple) error {
+	if slices.ContainsFunc(kwargs, func(pair starlark.Tuple) bool { return pair[0] == starlark.String("key") }) {
+		return m.affordItems(args, kwargs)
+	}
+	return m.affordAll(args)
+}
+
+// getattr is Starlark's, but a method that it finds still pays.
+func (m *meter) getattr(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (value, error) {
+	if len(args) >= 2 {
+		if name, _ := starlark.AsString(args[1]); costOfMethod(name) != nil {
+			args = slices.Concat(starlark.Tuple{m.receiver(args[0])}, args[1:])
+		}
+	}
+	return starlark.Call(thread, starlark.Universe["getattr"], args, kwargs)
 }

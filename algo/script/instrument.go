@@ -10,9 +10,9 @@ import (
 // which charge for their size and hand them back. No script can spell their names.
 const (
 	weighName    = "$weigh"    // (x, others...)
-	searchName   = "$search"   // (x), on the right of in
+	sliceName    = "$slice"    // (x), before a slice
 	deepName     = "$deep"     // (x), which is compared, hashed or written with all that it holds
-	rightName    = "$right"    // (x), on the right of * and -
+	rightName    = "$right"    // (x), on the right of *, - and in
 	receiverName = "$receiver" // (x), before the name of a costly method
 	placeName    = "$place"    // (x): gives a loop a line, which while True would lack
 	returnedName = "$returned" // (x), in pick: notes the line, for an illegal decision
@@ -33,7 +33,11 @@ func instrument(tree *syntax.File) {
 		case *syntax.WhileStmt:
 			n.Cond = through(placeName, n.Cond)
 		case *syntax.SliceExpr:
-			n.X = through(searchName, n.X)
+			n.X = through(sliceName, n.X)
+		case *syntax.IndexExpr:
+			n.Y = deep(n.Y)
+		case *syntax.DictEntry:
+			n.Key = deep(n.Key)
 		case *syntax.DotExpr:
 			if costOfMethod(n.Name.Name) != nil {
 				n.X = through(receiverName, n.X)
@@ -54,15 +58,13 @@ func instrumentOperator(n *syntax.BinaryExpr) {
 	switch n.Op {
 	case syntax.PLUS, syntax.PIPE, syntax.AMP, syntax.CIRCUMFLEX, syntax.LTLT:
 		n.X, n.Y = operand(weighName, n.X), operand(weighName, n.Y)
-	case syntax.MINUS, syntax.STAR:
+	case syntax.MINUS, syntax.STAR, syntax.IN, syntax.NOT_IN:
 		n.Y = through(rightName, n.Y)
 	case syntax.PERCENT:
-		n.X, n.Y = operand(weighName, n.X), operand(deepName, n.Y)
-	case syntax.IN, syntax.NOT_IN:
-		n.X, n.Y = operand(deepName, n.X), through(searchName, n.Y)
+		n.X, n.Y = operand(weighName, n.X), deep(n.Y)
 	case syntax.EQL, syntax.NEQ, syntax.LT, syntax.LE, syntax.GT, syntax.GE:
-		if !isSmall(n.X) && !isSmall(n.Y) { // a comparison ends with the shorter side
-			n.Y = through(deepName, n.Y)
+		if !isFlat(n.X) { // a comparison ends with the shorter side
+			n.Y = deep(n.Y)
 		}
 	default:
 	}
@@ -86,7 +88,7 @@ func instrumentAssignment(n *syntax.AssignStmt) {
 func isSmall(x syntax.Expr) bool {
 	switch x := x.(type) {
 	case *syntax.Literal:
-		return true
+		return len(x.Raw) <= 32
 	case *syntax.ListExpr:
 		return len(x.List) == 0
 	case *syntax.Ident:
@@ -95,9 +97,28 @@ func isSmall(x syntax.Expr) bool {
 	return false
 }
 
-// operand is through, but spares a written number, which weighs nothing.
+// isFlat reports whether an expression is sure to hold nothing that a script has built up. Each call that
+// it spares makes an inner loop quicker.
+func isFlat(x syntax.Expr) bool {
+	switch x := x.(type) {
+	case *syntax.DotExpr: // only the engine's things have fields
+		return x.Name.Name != "state"
+	case *syntax.BinaryExpr:
+		return x.Op == syntax.MINUS || x.Op == syntax.SLASH || x.Op == syntax.SLASHSLASH
+	}
+	return isSmall(x)
+}
+
+func deep(x syntax.Expr) syntax.Expr {
+	if isFlat(x) {
+		return x
+	}
+	return through(deepName, x)
+}
+
+// operand is through, but spares what weighs next to nothing.
 func operand(name string, x syntax.Expr) syntax.Expr {
-	if literal, ok := x.(*syntax.Literal); ok && (literal.Token == syntax.INT || literal.Token == syntax.FLOAT) {
+	if isSmall(x) {
 		return x
 	}
 	return through(name, x)
@@ -116,19 +137,18 @@ func (r *run) instruments() starlark.StringDict {
 	m, instruments := &r.meter, starlark.StringDict{}
 	define := func(name string, f func(x value, others starlark.Tuple) (value, error)) {
 		instruments[name] = starlark.NewBuiltin(name, func(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (value, error) {
-			m.charge(callSteps)
 			return f(args[0], args[1:])
 		})
 	}
 	define(weighName, func(x value, others starlark.Tuple) (value, error) {
-		steps := weight(x)
+		steps := callSteps + weight(x)
 		if len(others) > 0 && !growsInPlace(others[0]) {
 			steps += weight(others[0])
 		}
 		return x, m.afford(steps)
 	})
 	define(deepName, func(x value, _ starlark.Tuple) (value, error) { return x, m.affordAll(x) })
-	define(searchName, func(x value, _ starlark.Tuple) (value, error) {
+	define(sliceName, func(x value, _ starlark.Tuple) (value, error) {
 		if !repeatable(x) {
 			return x, nil
 		}
@@ -136,7 +156,7 @@ func (r *run) instruments() starlark.StringDict {
 	})
 	define(rightName, func(x value, _ starlark.Tuple) (value, error) { return &rightOperand{x, m}, nil })
 	define(receiverName, func(x value, _ starlark.Tuple) (value, error) { return m.receiver(x), nil })
-	define(placeName, func(x value, _ starlark.Tuple) (value, error) { return x, m.afford(0) })
+	define(placeName, func(x value, _ starlark.Tuple) (value, error) { return x, m.afford(callSteps) })
 	define(returnedName, func(x value, _ starlark.Tuple) (value, error) {
 		if x != starlark.None {
 			r.returnedAt = r.thread.CallFrame(1).Pos

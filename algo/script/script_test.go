@@ -240,10 +240,12 @@ func TestEndlessScriptsAreStopped(t *testing.T) {
 }
 
 func TestWorkOnALongValueCountsByItsLength(t *testing.T) {
-	const values = "a, b, text, members = [0] * 5000, [0] * 5000, 'x' * 80000, set(range(5000))\n"
+	const values = "table, a, b, text, members = {}, [0] * 5000, [0] * 5000, 'x' * 80000, set(range(5000))\n"
 	for work, stopped := range map[string]bool{
 		"a == b": true, "[a] < [b]": true, "text.replace('y', 'z')": true, "text.upper()": true, "text.rfind('y')": true,
 		"members - members": true, "members ^ members": true, "members.issubset(members)": true, "text in members": true,
+		"{text: 1}": true, "{1: 2}.get(text)": true, "table[text] = 1": true, "a in [b]": true, "[b].index(a)": true, "sorted([a, b])": true,
+		"getattr(text, 'upper')()": true, "[].insert(0, a)": false, "table.setdefault(1, a)": false, "max([a, b], key=len)": false,
 		"a == None": false, "a != []": false, "7 in members": false, "a.append(a.pop())": false, "len(a) - len(b)": false,
 	} {
 		o := scripted(values + "for i in range(100): " + work + workqueue)
