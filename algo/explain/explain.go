@@ -65,24 +65,12 @@ func seconds(v float64) string { return units.FormatSeconds(v) }
 // mostNamed is how many things a sentence lists before it counts the rest.
 const mostNamed = 4
 
-// List joins names as a sentence does: "a, b and c", or "a, b, c, d and 7 more".
-func List(names []string) string {
-	last := len(names) - 1
-	switch {
-	case last <= 0:
-		return strings.Join(names, "")
-	case last > mostNamed:
-		return strings.Join(names[:mostNamed], ", ") + " and " + units.FormatCount(len(names)-mostNamed) + " more"
-	}
-	return strings.Join(names[:last], ", ") + " and " + names[last]
-}
-
 func nodes(r *replay.Replay, ids []model.NodeID) string {
 	names := make([]string, len(ids))
 	for i, n := range ids {
 		names[i] = node(r, n)
 	}
-	return List(names)
+	return units.Some(names, mostNamed)
 }
 
 func score(reason *trace.Reason, v float64) string {

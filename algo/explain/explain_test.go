@@ -8,7 +8,6 @@ import (
 	"pgregory.net/rapid"
 
 	"localitylab/algo"
-	"localitylab/algo/explain"
 	"localitylab/algo/internal/simtest"
 	"localitylab/algo/internal/watchtest"
 	"localitylab/algo/report"
@@ -157,14 +156,6 @@ func TestEveryRunIsToldInWholeSentencesAndItsPathCoversIt(t *testing.T) {
 			t.Fatalf("the path takes %v of %v", sum, *w.Result.Makespan)
 		}
 	})
-}
-
-func TestLongListsAreCounted(t *testing.T) {
-	for names, want := range map[string]string{"a": "a", "a b": "a and b", "a b c d e": "a, b, c, d and e", "a b c d e f": "a, b, c, d and 2 more"} {
-		if got := explain.List(strings.Fields(names)); got != want {
-			t.Errorf("got %q, want %q", got, want)
-		}
-	}
 }
 
 func BenchmarkVerdict(b *testing.B) {

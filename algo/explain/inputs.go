@@ -67,7 +67,7 @@ func inputs(r *replay.Replay, a *trace.Attempt) []string {
 }
 
 func (w whereabouts) sentence(r *replay.Replay, a *trace.Attempt) string {
-	text := fmt.Sprintf("%s (%s)%s ", List(w.names), units.FormatBytes(float64(w.size)), wasOrWere(len(w.names)))
+	text := fmt.Sprintf("%s (%s)%s ", units.Some(w.names, mostNamed), units.FormatBytes(float64(w.size)), wasOrWere(len(w.names)))
 	switch {
 	case len(w.up) == 0:
 		text += "out of reach"

@@ -168,8 +168,5 @@ func cell(names []string) string { return cmp.Or(strings.Join(names, ", "), "non
 
 // join lists names in a sentence, in full: "a, b and c".
 func join(names []string, conjunction string) string {
-	if len(names) < 2 {
-		return cell(names)
-	}
-	return strings.Join(names[:len(names)-1], ", ") + " " + conjunction + " " + names[len(names)-1]
+	return cmp.Or(units.Join(names, conjunction), "none")
 }

@@ -129,3 +129,11 @@ func TestTotalsKeepToDecimalUnits(t *testing.T) {
 		t.Errorf("as a size it is %s, and as a total %s", size, total)
 	}
 }
+
+func TestLongListsAreCounted(t *testing.T) {
+	for names, want := range map[string]string{"a": "a", "a b": "a and b", "a b c d e": "a, b, c, d and e", "a b c d e f": "a, b, c, d and 2 more"} {
+		if got := Some(strings.Fields(names), 4); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -37,10 +37,10 @@ func runFacts(r *report.Run) [][]string {
 			r.Counters.DataLocal, r.Counters.RackLocal, r.Counters.OtherLocal)},
 	}
 	if len(r.Unfinished) > 0 {
-		facts = append(facts, []string{"Unfinished", firstFew(r.Unfinished)})
+		facts = append(facts, []string{"Unfinished", units.Some(r.Unfinished, listed)})
 	}
 	if len(r.LostData) > 0 {
-		facts = append(facts, []string{"Lost data", firstFew(r.LostData)})
+		facts = append(facts, []string{"Lost data", units.Some(r.LostData, listed)})
 	}
 	if r.Elapsed != nil {
 		facts = append(facts, []string{"Elapsed", units.FormatSeconds(*r.Elapsed)})
@@ -124,11 +124,4 @@ func secondsOr(seconds *float64, absent string) string {
 		return absent
 	}
 	return units.FormatSeconds(*seconds)
-}
-
-func firstFew(names []string) string {
-	if len(names) <= listed {
-		return strings.Join(names, ", ")
-	}
-	return strings.Join(names[:listed], ", ") + " and " + units.FormatCount(len(names)-listed) + " more"
 }
