@@ -45,7 +45,11 @@ func InspectImported(s *scenario.Scenario, imported *report.Import, options ...P
 func Caveats(imported *report.Import) []string {
 	notes := []string{}
 	for _, note := range imported.Notes {
-		if note.Kind != report.NoteRead {
+		switch note.Kind {
+		case report.NoteRead:
+		case report.NoteLeftOut: // its text only names what, as under a heading
+			notes = append(notes, "Left out: "+note.Text)
+		default:
 			notes = append(notes, note.Text)
 		}
 	}

@@ -3,6 +3,7 @@ package formats
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"localitylab/algo/fault"
 	"localitylab/algo/model"
@@ -84,7 +85,22 @@ func (c *combiner) resolveRows() error {
 		data, tasks = data[len(p.data):], tasks[len(p.tasks):]
 	}
 	c.defineMentioned(holders.mentioned, inputs.mentioned)
+	c.warnOfLikeJobs()
 	return nil
+}
+
+// warnOfLikeJobs catches a slip in a job's name, which no list can show: any name in a row makes a job.
+func (c *combiner) warnOfLikeJobs() {
+	spellings := map[string]string{}
+	for i := range c.s.Tasks {
+		job := c.s.Tasks[i].Job
+		key := strings.ToLower(strings.TrimRight(job, ".,;"))
+		if first, seen := spellings[key]; seen && first != job {
+			c.warn("%s and %s are taken for two jobs. If they are one, spell them alike.", fault.Quote(first), fault.Quote(job))
+			return
+		}
+		spellings[key] = job
+	}
 }
 
 func resolvePart(p *part, data []scenario.Object, tasks []scenario.Task, holders, inputs *nameList) (err error) {

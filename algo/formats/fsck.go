@@ -50,9 +50,9 @@ type dump struct {
 	started bool   // its first block has been, or it has none
 	pool    string // the first block's
 	hosts   map[string]int
-	seen    map[int64]struct{} // the numbers of its blocks
-	foreign map[string]bool    // the ids of other pools' blocks
-	copies  []string           // the unused end of a slab that blocks' lists are cut from
+	seen    map[int64]uint64 // the numbers of its blocks, as bits: Hadoop hands them out in order
+	foreign map[string]bool  // the ids of other pools' blocks
+	copies  []string         // the unused end of a slab that blocks' lists are cut from
 	pieces  [][]byte
 
 	found                                          totals
@@ -63,7 +63,7 @@ type dump struct {
 
 // readTerminal reads what fsck and printTopology print, which people also paste together.
 func readTerminal(src *source, p *part) error {
-	d := &dump{part: p, hosts: map[string]int{}, seen: map[int64]struct{}{}, foreign: map[string]bool{}}
+	d := &dump{part: p, hosts: map[string]int{}, seen: map[int64]uint64{}, foreign: map[string]bool{}}
 	if err := src.lines(d.line); err != nil {
 		return err
 	}

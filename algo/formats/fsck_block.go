@@ -53,9 +53,9 @@ func (d *dump) identify(b *blockLine) (id string, isNew bool) {
 		isNew, d.foreign[id] = !d.foreign[id], true
 		return id, isNew
 	}
-	before := len(d.seen)
-	d.seen[b.number] = struct{}{}
-	return string(b.id), len(d.seen) > before
+	word, bit := d.seen[b.number>>6], uint64(1)<<(b.number&63)
+	d.seen[b.number>>6] = word | bit
+	return string(b.id), word&bit == 0
 }
 
 func (d *dump) holders(b *blockLine, number int) ([]string, error) {

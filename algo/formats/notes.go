@@ -2,6 +2,8 @@ package formats
 
 import (
 	"fmt"
+	"strings"
+	"unicode/utf8"
 
 	"localitylab/algo/fault"
 	"localitylab/algo/report"
@@ -49,7 +51,11 @@ func tooMany(line, limit int, noun string) error {
 }
 
 func repeated(line int, id string, first int) error {
-	return refuse(line, "give each its own name", "%s is already on line %d", fault.Quote(id), first)
+	mend := "give each its own name"
+	if strings.ContainsRune(id, utf8.RuneError) { // letters of another encoding all read as that
+		mend = "save the file as UTF-8"
+	}
+	return refuse(line, mend, "%s is already on line %d", fault.Quote(id), first)
 }
 
 // brief shortens a user's text for a message.

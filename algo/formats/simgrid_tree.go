@@ -34,7 +34,7 @@ func (p *platform) plant(top *zone) error {
 	if len(p.nodes) > scenario.MaxNodes {
 		return tooMany(top.line, scenario.MaxNodes, "node")
 	}
-	p.name = "SimGrid platform"
+	p.name = "SimGrid platform of " + describeNodes(p.nodes) // platforms have no name of their own
 	p.read("%s.", describeNodes(p.nodes))
 	p.scaleSpeeds()
 	p.report()

@@ -37,6 +37,15 @@ func TestEachTableAlone(t *testing.T) {
 	equal(t, s.Joint, &scenario.Joint{Servers: 4, Slots: 2, Degrees: []int64{4, 0, 7, 1, 2}})
 }
 
+func TestNamesThatLookAlike(t *testing.T) {
+	for _, slip := range []string{"COUNT", "count."} {
+		_, r := mustRead(t, "task,work,job\na,1,count\nb,1,count\nc,1,"+slip+"\n")
+		wantNote(t, r, report.NoteWarning, 0, `"count" and "`+slip+`" are taken for two jobs`)
+	}
+	_, _, err := read(nil, "host,rack\nh\xe9,r\nh\xe8,r\n")
+	wantFault(t, err, 3, "save the file as UTF-8")
+}
+
 func TestTablesAsPeopleSaveThem(t *testing.T) {
 	const clean = "task,work,output\na,1.5,2000000\nb,1250,500000\n"
 	for name, text := range map[string]string{

@@ -125,7 +125,7 @@ func (r *Risk) ReplicationTable() RiskTable {
 	}
 	row("Node-local maps", func(l Layout) string { return units.FormatPercent(l.Locality.Node) })
 	row("Rack-local maps", func(l Layout) string { return units.FormatPercent(l.Locality.Rack) })
-	row("Maps further away", func(l Layout) string { return units.FormatPercent(l.Locality.Further) })
+	row("Maps off-rack or waiting", func(l Layout) string { return units.FormatPercent(l.Locality.Further) })
 	return t
 }
 

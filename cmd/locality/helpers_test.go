@@ -8,6 +8,14 @@ import (
 	"testing"
 )
 
+// TestMain lets the tests' own binary stand in for the command, under its name, which saves building it.
+func TestMain(m *testing.M) {
+	if filepath.Base(os.Args[0]) == "locality" {
+		main()
+	}
+	m.Run()
+}
+
 // transcript is what one command line gave.
 type transcript struct {
 	status         int

@@ -35,3 +35,9 @@ func TestAScriptThatHoardsMemoryIsStopped(t *testing.T) {
 		printed(t, stdin, line+"drops.star")
 	}
 }
+
+func TestANoteSaysThatItsPartWasLeftOut(t *testing.T) {
+	if got := printed(t, "Nightly batch\ntask,work\na,1\n", "run -"); !strings.Contains(got, "Note: Left out: The text above the header.") {
+		t.Error(got)
+	}
+}

@@ -8,17 +8,18 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 
 	"github.com/spf13/cobra"
 )
 
-// ballast is never touched, so it takes no memory. It spares the collector the many rounds that it would
-// otherwise make while the heap is small.
-var ballast []byte
-
 func main() {
-	ballast = make([]byte, 64<<20)
-	os.Exit(execute(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	// The ballast is never touched, so it takes no memory. It spares the collector the many rounds that it
+	// would otherwise make while the heap is small.
+	ballast := make([]byte, 64<<20)
+	status := execute(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+	runtime.KeepAlive(ballast)
+	os.Exit(status)
 }
 
 // cli is one use of the command line: its streams and the flags that every command has.

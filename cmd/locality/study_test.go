@@ -71,8 +71,12 @@ func TestShardsUnderGNUParallel(t *testing.T) {
 		t.Skip("GNU parallel is not installed")
 	}
 	folder := t.TempDir()
-	if out, err := exec.Command("go", "build", "-o", filepath.Join(folder, "locality"), ".").CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
+	self, err := os.Executable()
+	if err == nil {
+		err = os.Symlink(self, filepath.Join(folder, "locality"))
+	}
+	if err != nil {
+		t.Fatal(err)
 	}
 	t.Chdir(folder)
 	t.Setenv("PARALLEL_HOME", folder)
