@@ -2,7 +2,6 @@ package formats
 
 import (
 	"bytes"
-	"io"
 	"slices"
 
 	"localitylab/algo/report"
@@ -18,7 +17,7 @@ func ownFormat() importer {
 			return len(h.text) == 0 || h.text[0] == '{' || h.text[0] == '[' || bytes.Contains(h.text, []byte(`"version"`))
 		},
 		read: func(src *source, p *part) error {
-			text, err := io.ReadAll(wholeText{src})
+			text, err := src.all()
 			if err != nil {
 				return err
 			}

@@ -157,6 +157,13 @@ func (w wholeText) Read(p []byte) (int, error) {
 	return w.source.Read(p)
 }
 
+// all returns the whole text, in one allocation if the file's size is known and it is not packed.
+func (s *source) all() ([]byte, error) {
+	text := bytes.NewBuffer(make([]byte, 0, max(0, min(s.step.Total, s.limit))+bytes.MinRead))
+	_, err := text.ReadFrom(wholeText{s})
+	return text.Bytes(), err
+}
+
 // lines calls visit with each line, trimmed and valid only during the call, and its number.
 func (s *source) lines(visit func(line []byte, number int) error) error {
 	scanner := bufio.NewScanner(s)

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/csv"
 	"errors"
-	"io"
 	"slices"
 	"strings"
 
@@ -92,7 +91,7 @@ type tableReader struct {
 const maxColumns = 16384
 
 func readTable(src *source, p *part) error {
-	text, err := io.ReadAll(wholeText{src})
+	text, err := src.all()
 	if err != nil {
 		return err
 	}

@@ -64,6 +64,9 @@ func decode(text []byte, hook progress.Hook) (*Scenario, error) {
 
 // ToUTF8 drops a byte order mark, and follows it if it says UTF-16.
 func ToUTF8(text []byte) []byte {
+	if bytes.HasPrefix(text, []byte("{")) { // no mark, so a long scenario need not be copied
+		return text
+	}
 	text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), text) // these decoders replace, and never fail
 	return text
 }
