@@ -17,7 +17,29 @@ END
 }
 
 browser_tests() {
-  node --test --test-concurrency=1 --test-reporter=spec "$@"
+  node --test --test-concurrency=2 --test-reporter=spec "$@"
+}
+
+# The steps overlap, since installing and browser tests both spend much of their time waiting.
+test_everything() {
+  # shellcheck source=.ci/tools.sh
+  source .ci/tools.sh
+  system_packages &
+  local installing=$!
+  linters
+  go run ./cmd/site
+  go build -o .tools/locality ./cmd/locality
+  wait "$installing"
+  node_packages
+
+  local status=0
+  browser_tests app/e2e/*.test.js >.tools/browser-tests.log 2>&1 &
+  local browsing=$!
+  .ci/lint || status=1
+  RAPID_SEED=${RAPID_SEED:-1} go test ./... || status=1
+  wait "$browsing" || status=1
+  cat .tools/browser-tests.log
+  return "$status"
 }
 
 command=${1:-build}
@@ -29,14 +51,7 @@ case $command in
     go run ./cmd/site -quick -lines
     exec go run ./cmd/locality serve "$@"
     ;;
-  test)
-    # shellcheck source=.ci/tools.sh
-    source .ci/tools.sh
-    go run ./cmd/site
-    .ci/lint
-    RAPID_SEED=${RAPID_SEED:-1} go test ./...
-    browser_tests app/e2e/*.test.js
-    ;;
+  test) test_everything ;;
   e2e)
     [ -d node_modules ] || npm ci --no-audit --no-fund --loglevel=error
     go run ./cmd/site -quick

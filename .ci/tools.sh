@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Finds or installs what the tests need, and puts it on PATH. build.sh reads this from the project's root.
+# Functions that find or install what the tests need, and a PATH that has it. build.sh reads this from the project's root.
 
 readonly golangci_version=2.12.2 actionlint_version=1.7.12
 readonly linters="$PWD/.tools/linters-$golangci_version-$actionlint_version"
@@ -35,6 +35,6 @@ install_linters() {
   fi
 }
 
-system_packages
-[ -x "$linters/bin/actionlint" ] || install_linters
-[ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund --loglevel=error
+node_packages() {
+  [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund --loglevel=error
+}
