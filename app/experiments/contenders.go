@@ -67,6 +67,7 @@ func (v *View) newScript(plan report.StudyPlan) report.Contender {
 func (v *View) addScript(app.Context) {
 	v.Session.edit(func(p *report.StudyPlan) { p.Schedulers = append(p.Schedulers, v.newScript(*p)) })
 	v.editing = len(v.Session.plan().Schedulers)
+	v.Session.foreign = v.Session.foreign || !v.State.ScriptAllowed()
 }
 
 // label is what a contender is called in the results.

@@ -77,6 +77,7 @@ func (h *Host) OnMount(ctx app.Context) {
 			ctx.Dispatch(func(app.Context) { h.last = nil })
 		}
 	})
+	route.Watch(ctx, nil)
 	h.listen(ctx)
 }
 
@@ -126,14 +127,13 @@ func (h *Host) start(request protocol.ImportRequest) {
 }
 
 // amend makes the last import again with a change. The result takes the place of the last one,
-// unless that has been edited since, or a file brings a script, which only opening holds back.
+// unless that has been edited since.
 func (h *Host) amend(change func(*protocol.ImportRequest)) {
 	last := h.last
 	request := last.request
 	change(&request)
 	h.ask(request, func(imported protocol.Imported) {
-		unedited := h.last == last && h.State.Document().Equal(last.Document)
-		if unedited && imported.Document.Scenario.Script == last.Document.Scenario.Script {
+		if h.last == last && h.State.Document().Equal(last.Document) {
 			h.State.Replace("Import again", imported.Document)
 		} else {
 			h.open(imported.Document)

@@ -36,10 +36,11 @@ func (s *State) Adjust(label string, change func(*scenario.Scenario) error) erro
 
 // Replace is Edit for a document that a worker made. A script that it brings waits for a click.
 func (s *State) Replace(label string, d *protocol.Document) {
-	if script := d.Scenario.Script; script != "" && script != s.Scenario().Script {
-		s.scriptAllowed = false
+	held := s.history.held
+	if script := d.Scenario.Script; script != s.Scenario().Script {
+		held = script != ""
 	}
-	s.apply(step{label: label}, d)
+	s.take(step{label: label}, d, held)
 }
 
 // Choose picks the scheduler and its options.
@@ -89,11 +90,15 @@ func (s *State) edit(taken step, change func(*scenario.Scenario) error) error {
 }
 
 func (s *State) apply(taken step, d *protocol.Document) {
+	s.take(taken, d, s.history.held)
+}
+
+func (s *State) take(taken step, d *protocol.Document, held bool) {
 	if d.Equal(s.Document()) {
 		return
 	}
 	s.history.push(taken, d)
-	s.peeking = false
+	s.history.held, s.peeking = held, false
 	s.changed(0)
 }
 

@@ -19,18 +19,20 @@ type step struct {
 	label    string
 	adjusted time.Time // when it last grew; zero if it cannot
 	document *protocol.Document
+	held     bool // the document's script waits for a click
 }
 
 type history struct {
 	past, future []step // the nearest last
 	present      *protocol.Document
+	held         bool // the present script came from outside, and nobody has asked to run it
 }
 
 func (h *history) push(taken step, next *protocol.Document) {
 	if last := len(h.past) - 1; last >= 0 && len(h.future) == 0 && h.past[last].continuedBy(taken) {
 		h.past[last].adjusted = taken.adjusted
 	} else {
-		taken.document = h.present
+		taken.document, taken.held = h.present, h.held
 		h.past = append(h.past, taken)
 	}
 	if len(h.past) > maxSteps {
@@ -54,7 +56,10 @@ func (h *history) move(from, to *[]step) bool {
 	}
 	taken := (*from)[len(*from)-1]
 	*from = (*from)[:len(*from)-1]
-	*to = append(*to, step{label: taken.label, document: h.present})
+	*to = append(*to, step{label: taken.label, document: h.present, held: h.held})
+	if taken.document.Scenario.Script != h.present.Scenario.Script {
+		h.held = taken.held // leave to run one script is none for another
+	}
 	h.present = taken.document
 	return true
 }

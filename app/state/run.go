@@ -46,12 +46,12 @@ func (s *State) Step() progress.Step {
 
 // ScriptAllowed reports whether the document's script may be run: it was written here, or the user asked.
 func (s *State) ScriptAllowed() bool {
-	return s.scriptAllowed
+	return !s.history.held
 }
 
 // AllowScript records the user's wish to run the document's script.
 func (s *State) AllowScript() {
-	s.scriptAllowed = true
+	s.history.held = false
 	if s.run.Status == HeldScript {
 		s.rerun()
 	}
@@ -60,7 +60,7 @@ func (s *State) AllowScript() {
 
 // Start runs what was held, cancelled or failed, because the user asked.
 func (s *State) Start() {
-	s.scriptAllowed = s.scriptAllowed || s.run.Status == HeldScript
+	s.history.held = s.history.held && s.run.Status != HeldScript
 	s.largeAllowed = true
 	s.rerun()
 	s.changes.Send(Ran)
@@ -97,7 +97,7 @@ func (s *State) readiness(d *protocol.Document) Status {
 	switch {
 	case d.Scenario.Joint != nil, d.Bulk == nil && !d.Scenario.HasTopology() && !d.Scenario.HasWorkload():
 		return Idle
-	case protocol.IsScript(d.Scenario.Scheduler) && !s.scriptAllowed:
+	case protocol.IsScript(d.Scenario.Scheduler) && s.history.held:
 		return HeldScript
 	case d.Bulk != nil && max(d.Bulk.Tasks, d.Bulk.Objects) > holdAbove && !s.largeAllowed:
 		return HeldLarge

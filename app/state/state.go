@@ -32,11 +32,10 @@ type State struct {
 	revision int
 	peeking  bool
 
-	run           Run
-	job           client.Job
-	runKey        string // of the document that run is, or will be, about
-	scriptAllowed bool
-	largeAllowed  bool
+	run          Run
+	job          client.Job
+	runKey       string // of the document that run is, or will be, about
+	largeAllowed bool
 
 	clock     Clock
 	selection Selection
@@ -69,9 +68,8 @@ func (s *State) Peeking() bool {
 }
 
 func (s *State) open(d *protocol.Document, peeking bool) {
-	s.history, s.peeking = history{present: d}, peeking
-	s.run, s.runKey = Run{}, ""
-	s.scriptAllowed, s.largeAllowed = d.Scenario.Script == "", false
+	s.history, s.peeking = history{present: d, held: d.Scenario.Script != ""}, peeking
+	s.run, s.runKey, s.largeAllowed = Run{}, "", false
 	s.clock, s.selection = Clock{Moment: End, Speed: 1}, Selection{}
 	s.changed(Opened | Ran | Moved | Played | Selected)
 }

@@ -95,3 +95,31 @@ func TestWhatWaitsForAClick(t *testing.T) {
 		}
 	}
 }
+
+func TestLeaveToRunAScriptIsNoneForAnother(t *testing.T) {
+	scripted := func(source string) *protocol.Document {
+		return protocol.NewDocument(&scenario.Scenario{Script: source})
+	}
+	s := blank()
+	for i, turn := range []struct {
+		do      func()
+		allowed bool
+	}{
+		{func() { s.Open(scripted("linked")) }, false},
+		{func() { s.Replace("Paste", scripted("pasted")) }, false},
+		{func() { s.Rename("Mine") }, false},
+		{s.AllowScript, true},
+		{s.Undo, true},  // the name
+		{s.Undo, false}, // back to the linked script
+		{s.Redo, true},
+		{func() { s.Replace("Paste", scripted("another")) }, false},
+		{s.Undo, true},
+		{s.Redo, false},
+		{func() { s.Replace("Paste", scripted("")) }, true},
+		{s.Undo, false},
+	} {
+		if turn.do(); s.ScriptAllowed() != turn.allowed {
+			t.Fatalf("turn %d: the script %q is allowed: %v", i, s.Scenario().Script, s.ScriptAllowed())
+		}
+	}
+}
