@@ -26,6 +26,7 @@ type View struct {
 	custom     bool     // the user has changed them
 	ranked     *protocol.Document
 	ranking    protocol.Ranking // of ranked
+	scripted   bool             // ranked when the script was allowed
 	pair       [2]string
 	stopped    bool // cancelled, or too large to begin unasked
 	job        client.Job
@@ -37,6 +38,11 @@ func (v *View) OnMount(ctx app.Context) {
 	client.Schedulers(ctx, func(all []report.Scheduler) { v.schedulers = all })
 	v.State.Listen(ctx, state.Opened, func() { v.custom, v.pair = false, [2]string{} })
 	v.State.Watch(ctx, state.Edited, v.edited)
+	v.State.Watch(ctx, state.Ran, func(ctx app.Context) {
+		if v.State.ScriptAllowed() && !v.scripted && !v.stopped && v.State.Scenario().Script != "" {
+			v.rank(ctx)
+		}
+	})
 	v.edited(ctx)
 }
 
@@ -56,14 +62,18 @@ func (v *View) edited(ctx app.Context) {
 }
 
 func (v *View) rank(ctx app.Context) {
-	v.stopped = false
-	q := protocol.RankRequest{Document: v.State.Document(), Schedulers: v.chosen, Usual: !v.custom, Script: v.State.ScriptAllowed()}
+	v.stopped, v.scripted = false, v.State.ScriptAllowed()
+	q := protocol.RankRequest{Document: v.State.Document(), Schedulers: v.chosen, Usual: !v.custom, Script: v.scripted, Stepwise: true}
 	client.Ask(ctx, &v.job, protocol.Rank, q, func(ranking protocol.Ranking, err error) {
 		v.ranked, v.ranking, v.err = q.Document, ranking, err
 		if !v.custom {
-			v.chosen = v.names()
+			v.chosen = append(v.names(), ranking.Waiting...)
 		}
-		v.choosePair()
+		if len(ranking.Waiting) > 0 {
+			v.rank(ctx)
+		} else {
+			v.choosePair()
+		}
 	})
 }
 
@@ -108,19 +118,19 @@ func (v *View) Render() app.UI {
 			ui.Empty("chart", "Nothing to compare yet", "Schedulers need hosts and tasks. Draw some, or open an example.", back),
 		)
 	}
-	runs := v.ranking.Runs
+	runs, names := v.ranking.Runs, v.names()
 	return app.Div().Class("page compare").Body(
 		app.Div().Body(
 			app.H1().Text("Compare"),
-			app.P().Class("muted").Text("Schedulers on "+cmp.Or(v.State.Scenario().Name, "this scenario")+", all under the same conditions."),
+			app.P().Class("muted").Text("Schedulers on “"+cmp.Or(v.State.Scenario().Name, "Untitled")+"”, all under the same conditions."),
 		),
 		v.picker(),
 		ui.Error(v.err),
 		app.Div().Class("stack").Hidden(len(v.ranking.Refused) == 0).Body(v.refusals()...),
-		ui.If(v.stopped || v.job.Running(), v.status),
 		ui.If(len(runs) > 0, v.table),
+		ui.If(v.stopped || v.job.Running(), v.status), // below the rows, which then stay where they are
 		ui.If(len(runs) > 0, func() app.UI { return charts(runs) }),
-		ui.If(len(runs) > 1, v.duel),
+		ui.If(slices.Contains(names, v.pair[0]) && slices.Contains(names, v.pair[1]), v.duel),
 	)
 }
 
@@ -146,7 +156,11 @@ func (v *View) refusals() []app.UI {
 
 func (v *View) status() app.UI {
 	if v.stopped {
-		return ui.Notice("info", "The comparison has not been run. It may take a while.", ui.Button("play", "Run it", v.rank))
+		text := "The comparison has not been run. It may take a while."
+		if len(v.ranking.Runs) > 0 {
+			text = "The comparison was stopped before every scheduler had finished."
+		}
+		return ui.Notice("info", text, ui.Button("play", "Run it", v.rank))
 	}
 	return ui.Progress("Running the schedulers", v.job.Step(), func(app.Context) {
 		v.job.Cancel()

@@ -38,6 +38,16 @@ func (c *cache[V]) get(key string, create func() (V, error)) (V, error) {
 	return e.value, nil
 }
 
+// has reports whether get would return at once.
+func (c *cache[V]) has(key string) bool {
+	e := c.touch(key)
+	if !e.mutex.TryLock() {
+		return false
+	}
+	defer e.mutex.Unlock()
+	return e.made
+}
+
 func (c *cache[V]) put(key string, value V) {
 	e := c.touch(key)
 	e.mutex.Lock()

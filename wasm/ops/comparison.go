@@ -15,7 +15,13 @@ import (
 )
 
 // results has room for every scheduler, so that choosing one more runs only that one.
-var results = newCache[*report.Run](32)
+var results = newCache[outcome](32)
+
+// outcome is a run, or why its scheduler refused the scenario.
+type outcome struct {
+	run     *report.Run
+	refusal error
+}
 
 func init() {
 	handle(protocol.Rank, rankSchedulers)
@@ -30,19 +36,27 @@ func rankSchedulers(c *Call, q protocol.RankRequest) (ranking protocol.Ranking, 
 		}
 	}
 	var runs []*report.Run
+	worked := false
 	for _, name := range names {
-		if name == report.ScriptScheduler && !q.Script {
+		if protocol.IsScript(name) && !q.Script {
 			continue
 		}
-		run, err := c.result(q.Document.Rival(name))
-		if _, refused := errors.AsType[*scenario.Error](err); refused {
-			ranking.Refused = append(ranking.Refused, protocol.Refusal{Scheduler: name, Failure: protocol.FailureOf(err)})
+		rival := q.Document.Rival(name)
+		known := results.has(rival.RunKey())
+		if q.Stepwise && worked && !known {
+			ranking.Waiting = append(ranking.Waiting, name)
 			continue
 		}
-		if err != nil {
+		worked = worked || !known
+		result, err := c.result(rival)
+		switch {
+		case err != nil:
 			return ranking, err
+		case result.refusal != nil:
+			ranking.Refused = append(ranking.Refused, protocol.Refusal{Scheduler: name, Failure: protocol.FailureOf(result.refusal)})
+		default:
+			runs = append(runs, result.run)
 		}
-		runs = append(runs, run)
 	}
 	algo.Rank(runs)
 	for _, run := range runs {
@@ -72,18 +86,26 @@ func (c *Call) usualSchedulers(d *protocol.Document) ([]string, error) {
 	return names, nil
 }
 
-// result runs a document without a trace. Its progress names the scheduler.
-func (c *Call) result(d *protocol.Document) (*report.Run, error) {
-	return results.get(d.RunKey(), func() (*report.Run, error) {
-		p, err := c.Prepared(d)
-		if err != nil {
-			return nil, err
+func (c *Call) result(d *protocol.Document) (outcome, error) {
+	return results.get(d.RunKey(), func() (outcome, error) {
+		run, err := c.untraced(d)
+		if _, refused := errors.AsType[*scenario.Error](err); refused {
+			return outcome{refusal: err}, nil
 		}
-		named := func(step progress.Step) error {
-			return c.Progress.Report("Running "+d.Scenario.Scheduler, int(step.Done), int(step.Total))
-		}
-		return algo.Run(p, algo.RunOptions{Scheduler: d.Scenario.Scheduler, Progress: named})
+		return outcome{run: run}, err
 	})
+}
+
+// untraced runs a document without a trace. Its progress names the scheduler.
+func (c *Call) untraced(d *protocol.Document) (*report.Run, error) {
+	p, err := c.Prepared(d)
+	if err != nil {
+		return nil, err
+	}
+	named := func(step progress.Step) error {
+		return c.Progress.Report("Running "+d.Scenario.Scheduler, int(step.Done), int(step.Total))
+	}
+	return algo.Run(p, algo.RunOptions{Scheduler: d.Scenario.Scheduler, Progress: named})
 }
 
 func firstDifference(c *Call, documents [2]*protocol.Document) (protocol.Difference, error) {

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"testing"
 
-	"localitylab/algo/report"
 	"localitylab/public/examples"
 	"localitylab/wasm/protocol"
 )
@@ -37,11 +36,22 @@ func TestAPlacementByHandIsRankedOnceItIsWhole(t *testing.T) {
 
 func TestARankingRunsNoScriptUnasked(t *testing.T) {
 	s := examples.Must("by-hand")
-	s.Scheduler, s.Script = report.ScriptScheduler, "fail('it ran')"
+	s.Scheduler, s.Script = "Script", "fail('it ran')" // in any spelling
 	for _, allowed := range []bool{false, true} {
 		_, ranking := ranked(t, protocol.RankRequest{Document: protocol.NewDocument(s), Usual: true, Script: allowed})
 		if ran := len(ranking.Refused) == 1; ran != allowed {
 			t.Errorf("allowed %v, refused %+v", allowed, ranking.Refused)
+		}
+	}
+}
+
+func TestAStepwiseRankingGrowsByOneRunOrRefusal(t *testing.T) {
+	s := examples.Must("by-hand")
+	s.Seed = 77 // so that no other test has left its runs
+	q := protocol.RankRequest{Document: protocol.NewDocument(s), Schedulers: []string{"delay", "fixed", "hadoop"}, Stepwise: true}
+	for i, want := range [][]string{{"delay"}, {"delay"}, {"hadoop", "delay"}} {
+		if names, ranking := ranked(t, q); !slices.Equal(names, want) || !slices.Equal(ranking.Waiting, q.Schedulers[i+1:]) {
+			t.Errorf("step %d: ranked %v, with %v waiting", i, names, ranking.Waiting)
 		}
 	}
 }

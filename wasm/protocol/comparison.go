@@ -12,12 +12,15 @@ type RankRequest struct {
 	Schedulers []string
 	Usual      bool
 	Script     bool // the document's script may be run
+	// Stepwise makes at most one run that the worker does not have yet. Ask again while any are Waiting.
+	Stepwise bool
 }
 
 // Ranking is a comparison.
 type Ranking struct {
 	Runs    []Ranked  // the best first
 	Refused []Refusal // the schedulers that could not run
+	Waiting []string  // those that are still to be run
 	CSV     Bytes
 }
 
