@@ -28,7 +28,8 @@ const cardLines = 3
 
 // card tells of an import without covering the page.
 func (h *Host) card() app.UI {
-	busy, opened := h.job.Running() || h.err != nil, h.last != nil && !h.last.dismissed
+	elsewhere := route.View() == route.Experiments || route.View() == route.Learn // which are not about the open scenario
+	busy, opened := h.job.Running() || h.err != nil, h.last != nil && !h.last.dismissed && !elsewhere
 	if !busy && !opened {
 		return app.Div().Hidden(true)
 	}

@@ -3,10 +3,13 @@ package ops
 import (
 	"runtime"
 	"slices"
+	"strings"
 
 	"localitylab/algo"
 	"localitylab/algo/formats"
+	"localitylab/algo/param"
 	"localitylab/algo/report"
+	"localitylab/algo/units"
 	"localitylab/wasm/protocol"
 )
 
@@ -42,8 +45,36 @@ func importFiles(c *Call, q protocol.ImportRequest) (answer protocol.Imported, e
 		}
 	}
 	s.Sources, answer.Report = nil, imported
+	values, err := param.Resolve(formats.Specs(), q.Settings)
+	if err != nil {
+		return answer, err
+	}
+	s.Description = withWarnings(s.Description, imported, values.Bool("anonymise"))
 	answer.Document, err = c.Document(s)
 	return answer, err
+}
+
+// withWarnings adds an import's first warnings to a description, since the scenario outlasts the report.
+func withWarnings(description string, imported *report.Import, anonymous bool) string {
+	const most = 3
+	warnings := imported.Warnings()
+	told := warnings[:min(len(warnings), most)]
+	if anonymous {
+		told = nil // they may quote names
+	}
+	sentences := make([]string, len(told))
+	for i, warning := range told {
+		sentences[i] = "Warning on import: " + warning
+	}
+	if len(told) < len(warnings) {
+		sentences = append(sentences, "Its import gave "+units.Plural(len(warnings), "warning")+".")
+	}
+	for _, sentence := range sentences {
+		if !strings.Contains(description, sentence) {
+			description = strings.TrimSpace(description + " " + sentence)
+		}
+	}
+	return description
 }
 
 // reserve grows the heap at one go for files of a size. Go would grow a WebAssembly memory a few
