@@ -16,6 +16,8 @@ const (
 	stripGap = 3
 	// Where a link's use changes more often than this many pixels, the mean over them is drawn.
 	bucket = 3
+
+	outward = "out of "
 )
 
 // chooseLinks returns the busiest links. The one that limits the selected transfer takes the last place.
@@ -37,9 +39,9 @@ func (c *Chart) strip(i int) plot.Box {
 func (c *Chart) drawLinks(p *plot.Picture) {
 	for i, link := range c.links {
 		b, usage := c.strip(i), c.r.Usage(link)
-		side := [...]string{" up", " down", " disk"}[link.Direction()]
+		side := [...]string{outward, "into ", "disk of "}[link.Direction()] // "down" would read as a failure
 		name := hostFont.Fit(c.r.Model.Nodes[link.Node()].Name, b.X-8-hostFont.Width(side))
-		p.Text(b.X-6, b.Y+b.H/2, name+side, hostFont)
+		p.Text(b.X-6, b.Y+b.H/2, side+name, hostFont)
 		p.Rect(b, plot.Style{Fill: plot.Grid, Fade: 0.5})
 		p.Polygon(useStyle, c.skyline(usage, b)...)
 		p.Target(plot.Box{Y: b.Y, W: b.X + b.W, H: b.H}, "link", c.r.LinkName(link)+", "+units.FormatRate(c.r.Capacity(link))+

@@ -68,7 +68,7 @@ func (c *Chart) gutter() float64 {
 		}
 	}
 	for i := len(m.Nodes) - 1; i >= 0; i -= 1 + len(m.Nodes)/sampled {
-		links = max(links, hostFont.Width(m.Nodes[i].Name+" down"))
+		links = max(links, hostFont.Width(outward+m.Nodes[i].Name))
 	}
 	most := min(170, c.width*0.24)
 	if c.groups+hosts > most {

@@ -32,6 +32,8 @@ type Bar struct {
 	ID        string // what a click on it reports
 }
 
+func (b Bar) ranged() bool { return b.Low < b.High }
+
 func (b Bar) total() float64 {
 	sum := 0.0
 	for _, v := range b.Values {
@@ -81,11 +83,12 @@ func (c BarChart) Draw(width float64) *Picture {
 	area.W = max(1, width-area.X-notes-10)
 	x := c.Axis.scale(values, area.X, area.X+area.W)
 	c.Axis.drawBelow(p, x, area)
+	ranged := slices.ContainsFunc(c.Bars, Bar.ranged)
 	for i, b := range c.Bars {
 		middle := area.Y + (float64(i)+0.5)*barRow
 		p.Target(Box{0, middle - barRow/2, width, barRow}, b.ID, b.Label+": "+c.summary(b))
 		p.Text(area.X-8, middle, labelFont.Fit(b.Label, labels), labelFont)
-		c.drawBar(p, b, x, middle)
+		c.drawBar(p, b, x, middle, ranged)
 		end := x.Pixel(max(b.total(), b.High)) + 6
 		p.Text(end, middle, noteFont.Fit(c.note(b), width-end), noteFont)
 	}
@@ -99,8 +102,9 @@ func (c BarChart) Draw(width float64) *Picture {
 	return p
 }
 
-func (c BarChart) drawBar(p *Picture, b Bar, x Scale, middle float64) {
+func (c BarChart) drawBar(p *Picture, b Bar, x Scale, middle float64, ranged bool) {
 	const thickness = 16
+	const underRange = 0.6 // an error bar must show on its bar, which in print may be as black as it is
 	sum := 0.0
 	for i, v := range b.Values {
 		if !c.Axis.shows(v) || v <= 0 {
@@ -108,6 +112,9 @@ func (c BarChart) drawBar(p *Picture, b Bar, x Scale, middle float64) {
 		}
 		part := c.part(i)
 		part.Style.Fill = cmp.Or(b.Colour, part.Style.Fill)
+		if ranged {
+			part.Style.Fade = underRange
+		}
 		box := Box{x.Pixel(sum), middle - thickness/2, x.Pixel(sum+v) - x.Pixel(sum), thickness}
 		p.Rect(box, part.Style)
 		if len(c.Parts) > 1 {
@@ -115,7 +122,7 @@ func (c BarChart) drawBar(p *Picture, b Bar, x Scale, middle float64) {
 		}
 		sum += v
 	}
-	if b.Low < b.High {
+	if b.ranged() {
 		errorBar(p, Point{x.Pixel(max(b.Low, 0)), middle}, Point{x.Pixel(b.High), middle}, Ink)
 	}
 }

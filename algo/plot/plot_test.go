@@ -118,6 +118,14 @@ func TestBarsAreAsLongAsTheirValues(t *testing.T) {
 	}
 }
 
+func TestAnErrorBarShowsOnItsBar(t *testing.T) {
+	for _, s := range stacks().Draw(400).Shapes {
+		if s.Kind == KindRect && s.H == 16 && s.Fade < 0.5 {
+			t.Errorf("a bar is faded by only %g, and in print the first is black", s.Fade)
+		}
+	}
+}
+
 func TestPrintIsGrey(t *testing.T) {
 	found := regexp.MustCompile(`"#(..)(..)(..)"`).FindAllStringSubmatch(string(stacks().Draw(ColumnWidth).SVG(Print)), -1)
 	if len(found) == 0 {
