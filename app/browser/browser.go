@@ -60,6 +60,19 @@ func Await(promise app.Value) (app.Value, error) {
 	return value, err
 }
 
+// Yield blocks until the browser has had a turn, so that two long pieces of work are not one pause.
+// time.Sleep would not do: Go keeps the thread if the timer is due by the time that it is idle.
+func Yield() {
+	woken := make(chan struct{})
+	wake := app.FuncOf(func(app.Value, []app.Value) any {
+		close(woken)
+		return nil
+	})
+	defer wake.Release()
+	app.Window().Call("setTimeout", wake)
+	<-woken
+}
+
 // Listen calls f for each event of a kind, outside go-app: nothing is rendered, and f must not block.
 func Listen(target app.Value, event string, f func(app.Event)) (stop func()) {
 	listener := app.FuncOf(func(_ app.Value, args []app.Value) any {

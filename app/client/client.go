@@ -34,6 +34,9 @@ func (w *Worker) Close() {
 	w.core.Call("close")
 }
 
+// longAnswer is the bytes past which reading an answer and showing it are too much for one pause.
+const longAnswer = 200_000
+
 // Call asks a question and blocks until it is answered or ctx ends. Components use Ask instead.
 // A fault in the user's input comes back as a *scenario.Error. onStep may be nil, and must not block.
 func Call[Request, Answer any](
@@ -47,6 +50,9 @@ func Call[Request, Answer any](
 		return answer, err
 	}
 	err = message.Decode(&answer, nil)
+	if message.Size() > longAnswer {
+		browser.Yield()
+	}
 	return answer, err
 }
 

@@ -18,6 +18,9 @@ import (
 // lastKey holds the id of the entry that any tab last had open.
 const lastKey = "setting/open"
 
+// longLists is the number of entries past which an edit is shown first, and saved after.
+const longLists = 2000
+
 // Library ties a State to the store.
 type Library struct {
 	state   *state.State
@@ -120,10 +123,15 @@ func (l *Library) flush(drafts []*draft) {
 	d := drafts[0]
 	document := d.document
 	l.saving = true
-	if document.Bulk != nil {
+	s := document.Scenario
+	long := document.Bulk != nil || len(s.Nodes)+len(s.Data)+len(s.Tasks) > longLists
+	if long {
 		browser.Glue().Set("unsaved", true) // long lists take long enough for the user to leave meanwhile
 	}
 	go func() {
+		if long {
+			browser.Yield()
+		}
 		l.turn.Lock()
 		before := d.id
 		forked, err := d.save(document)

@@ -17,6 +17,17 @@ type Message struct {
 	Parts []any
 }
 
+// Size is the bytes of the message, without those of its Blobs.
+func (m Message) Size() int {
+	size := len(m.JSON)
+	for _, part := range m.Parts {
+		if b, ok := part.(Bytes); ok {
+			size += len(b)
+		}
+	}
+	return size
+}
+
 // sentDocument is a Document in transit. Its body is a part so that a worker that knows the key skips it.
 type sentDocument struct {
 	Key    string `json:"key"`
