@@ -109,18 +109,30 @@ func (v *View) renderList() app.UI {
 		app.Ol().Class("lesson-list").Body(cards...),
 		app.Section().Class("card stack").Body(
 			app.H2().Text("Teach with your own"),
-			app.P().Text("A lesson is a Markdown file with scenarios and questions in it. To start one, open a lesson above, "+
-				"choose “For lecturers” and download its Markdown. Your lesson is not stored: it travels in its link."),
-			app.Div().Class("row").Body(ui.FileButton("upload", "Open a lesson file", ".md,.markdown,.txt", false, v.openFile)),
+			app.P().Text("A lesson is a Markdown file with scenarios and questions in it. Start from the open scenario, or from a lesson above. "+
+				"“For lecturers” then prints its key and gives you its Markdown to edit. Your lesson is not stored: it travels in its link."),
+			app.Div().Class("row").Body(
+				ui.Button("plus", "Make a lesson of the open scenario", v.draft),
+				ui.FileButton("upload", "Open a lesson file", ".md,.markdown,.txt", false, v.openFile),
+			),
+			ui.If(v.opening.Running(), func() app.UI {
+				return ui.Progress("Working out the questions", v.opening.Step(), func(app.Context) { v.opening.Cancel() })
+			}),
 			ui.Error(v.err),
 		),
 	)
 }
 
 func (v *View) openFile(ctx app.Context, files []protocol.File) {
-	client.Ask(ctx, &v.opening, protocol.PackLesson, files[0], func(packed string, err error) {
-		if v.err = err; err == nil {
-			v.show(protocol.LessonSource{Packed: packed})
-		}
-	})
+	client.Ask(ctx, &v.opening, protocol.PackLesson, files[0], v.showOwn)
+}
+
+func (v *View) draft(ctx app.Context) {
+	client.Ask(ctx, &v.opening, protocol.DraftLesson, v.State.Document(), v.showOwn)
+}
+
+func (v *View) showOwn(packed string, err error) {
+	if v.err = err; err == nil {
+		v.show(protocol.LessonSource{Packed: packed})
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"localitylab/app/browser"
+	"localitylab/app/rules"
 	"localitylab/app/ui"
 )
 
@@ -18,7 +19,7 @@ var helpSections = []struct {
 		{"Compare", "Rank several schedulers on the open scenario, and find where two of them part."},
 		{"Placement", "Assign jobs and their data to servers together."},
 		{"Experiments", "Write a scheduler, and sweep parameters over many seeds."},
-		{"Learn", "Short lessons, with questions that are worked out from live scenarios."},
+		{"Learn", "Short lessons, with questions that are worked out from live scenarios. Make one of your own scenario, and print its key."},
 	}},
 	{"Words", []term{
 		{"Makespan", "When the last task ends."},
@@ -35,7 +36,7 @@ var helpSections = []struct {
 }
 
 func helpDialog(onClose func(app.Context)) app.UI {
-	body := []app.UI{app.P().Text("Locality Lab answers one question: where should each task run, given where its data is?")}
+	body := []app.UI{app.P().Text("Locality Lab answers one question: where should each task run, given where its data is?"), &rules.Button{}}
 	for _, section := range helpSections {
 		var terms []app.UI
 		for _, t := range section.terms {

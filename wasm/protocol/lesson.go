@@ -14,6 +14,10 @@ var (
 	OpenLesson = Op[Variants, *report.Lesson]{Name: "lesson.open"}
 	// ExportLesson writes variants in one of the formats of package lesson.
 	ExportLesson = Op[Variants, LessonFile]{Name: "lesson.export"}
+	// DraftLesson makes a packed lesson of a scenario, with the questions that suit it.
+	DraftLesson = Op[*Document, string]{Name: "lesson.draft"}
+	// Rules is the engine's rules, as HTML.
+	Rules = Op[None, string]{Name: "rules"}
 	// MarkAnswer checks a student's answer.
 	MarkAnswer = Op[Response, report.Mark]{Name: "lesson.mark"}
 )

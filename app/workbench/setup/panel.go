@@ -7,6 +7,7 @@ import (
 
 	"localitylab/algo/scenario"
 	"localitylab/app/client"
+	"localitylab/app/rules"
 	"localitylab/app/state"
 	"localitylab/app/ui"
 	"localitylab/app/workbench/desk"
@@ -51,7 +52,7 @@ func (p *Panel) OnDismount() {
 func (p *Panel) Render() app.UI {
 	s := p.State.Scenario()
 	return app.Div().Class("setup").Body(
-		section("Scheduler", "", true, &Scheduler{State: p.State}),
+		section("Scheduler", "", true, &Scheduler{State: p.State}, &rules.Button{}),
 		section("Topology", p.topologySummary(), true, p.topology()...),
 		section("Workload", p.workloadSummary(), true, p.workload()...),
 		section("Failures", countOrNone(len(s.Failures)), len(s.Failures) > 0, p.failures()...),

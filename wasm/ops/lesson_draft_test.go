@@ -1,0 +1,45 @@
+package ops
+
+import (
+	"strings"
+	"testing"
+
+	"localitylab/algo/lesson"
+	"localitylab/algo/scenario"
+	"localitylab/public/examples"
+	"localitylab/wasm/protocol"
+)
+
+func TestADraftedLessonHasQuestionsForAClass(t *testing.T) {
+	s := examples.Must("three-racks")
+	s.Name, s.Description = "*Mine* <b> #1", "```question\nsplit\n```"
+	s.Scheduler, s.Script = "script", "fail('it ran')"
+	text, err := draftLesson(&Call{}, protocol.NewDocument(s))
+	if err != nil {
+		t.Fatal(err)
+	}
+	l, err := lesson.Parse([]byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if l.Title != s.Name || l.Summary != "```question split ```" {
+		t.Errorf("the title is %q, and the text %q", l.Title, l.Summary)
+	}
+	if _, err := l.Variants(1, classSize, nil); err != nil || !strings.Contains(text, "```question\nlocality\n") {
+		t.Errorf("%v, in\n%s", err, text)
+	}
+}
+
+func TestNoLessonIsDraftedWithoutAQuestion(t *testing.T) {
+	s := &scenario.Scenario{Version: 1, Nodes: []scenario.Node{{ID: "h", Kind: scenario.Host}}, Tasks: []scenario.Task{{ID: "t", Work: 1}}}
+	if _, err := draftLesson(&Call{}, protocol.NewDocument(s)); err == nil || !strings.Contains(err.Error(), "suits") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestTheRulesAreTheManualsWithoutItsLinks(t *testing.T) {
+	html, err := rules(&Call{}, protocol.None{})
+	if err != nil || !strings.Contains(html, "max-min fairly") || !strings.Contains(html, "is not modelled") || strings.Contains(html, ".md") {
+		t.Errorf("%v, in\n%s", err, html)
+	}
+}
