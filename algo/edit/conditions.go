@@ -120,7 +120,7 @@ func ConditionsOf(s *scenario.Scenario) Conditions {
 	return c
 }
 
-// ConditionFields lists the conditions. The range of background load fits only once it has a period.
+// ConditionFields lists the conditions, the seed first. The range of background load fits only once it has a period.
 func ConditionFields() []Field[Conditions] {
 	type c = Conditions
 	loaded := func(c *c) bool { return c.load.Period != 0 }

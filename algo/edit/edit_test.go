@@ -149,3 +149,19 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		}
 	}
 }
+
+func TestANewSeedLeavesNoNameOfAHostThatWent(t *testing.T) {
+	s := twoRacks()
+	left := slices.DeleteFunc(s.Nodes, func(n scenario.Node) bool { return n.ID == "h1" || n.ID == "h2" })
+	s.Nodes, s.Topology = nil, &scenario.Recipe{Generator: "cluster"}
+	change := must(t, s, edit.Reseed(7, left))
+	got := change.Scenario
+	if got.Seed != 7 || !change.Spread || got.Tasks[0].Host != "" || len(got.Failures) > 0 {
+		t.Errorf("%s: %+v", change.Said, got)
+	}
+	for _, o := range got.Data {
+		if !slices.Equal(o.At, []string{"h3"}) {
+			t.Errorf("%s is at %v", o.ID, o.At)
+		}
+	}
+}

@@ -32,6 +32,15 @@ func UseTopology(recipe scenario.Recipe, nodes []scenario.Node) Op {
 	})
 }
 
+// Reseed changes the seed. With it a topology recipe may make other nodes, which are given.
+func Reseed(seed uint64, nodes []scenario.Node) Op {
+	return apply(func(s *scenario.Scenario) (Change, error) {
+		s.Seed = seed
+		data, rest := refit(s, nodes)
+		return Change{Said: "Changed the seed." + data + rest, Spread: data+rest != ""}, nil
+	})
+}
+
 // UseWorkload replaces the workload by a recipe.
 func UseWorkload(recipe scenario.Recipe) Op {
 	return apply(func(s *scenario.Scenario) (Change, error) {

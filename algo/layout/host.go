@@ -2,6 +2,7 @@ package layout
 
 import (
 	"fmt"
+	"math"
 
 	"localitylab/algo/model"
 	"localitylab/algo/plot"
@@ -28,6 +29,7 @@ type card struct {
 	name, slots   float64 // the widths of the two parts of its first line
 	shelves       int     // lines for its data
 	placing       bool
+	links         bool // it gives the host's bandwidth, since the topology is small enough to work on paper
 }
 
 func cardFor(t *model.Topology, o Options) card {
@@ -35,12 +37,13 @@ func cardFor(t *model.Topology, o Options) card {
 		longestName, leastWidth = 150, 160
 		tickWidth, usualChip    = 24, 24
 		fewHosts, mostShelves   = 12, 3
+		onPaper                 = 4
 	)
-	c := card{placing: o.Placing}
+	c := card{placing: o.Placing, links: len(t.Hosts) <= onPaper}
 	var slots int32
 	for _, id := range t.Hosts {
 		n := &t.Nodes[id]
-		c.name = max(c.name, min(nameFont.Width(n.Name), longestName)+noteFont.Width(speedNote(n))+tickWidth+8)
+		c.name = max(c.name, min(nameFont.Width(n.Name), longestName)+noteFont.Width(speedNote(n)+c.linkNote(n))+tickWidth+8)
 		slots = max(slots, n.Slots)
 		if n.Site == model.None || o.MostHeld > 0 { // in a site, data is kept in the repository
 			c.shelves = 1
@@ -67,6 +70,13 @@ func speedNote(n *model.Node) string {
 		return fmt.Sprintf("%.2g×", n.Speed)
 	}
 	return fmt.Sprintf("%.3g×", n.Speed)
+}
+
+func (c card) linkNote(n *model.Node) string {
+	if !c.links || math.IsInf(n.Bandwidth, 1) {
+		return ""
+	}
+	return units.FormatRate(n.Bandwidth)
 }
 
 // localityColour returns the colour that a locality has everywhere.
@@ -107,15 +117,20 @@ func (d *drawing) host(id model.NodeID) {
 	d.finished(plot.Box{X: line.X, Y: b.Y + b.H - 3, W: line.W, H: 3}, a.Done)
 }
 
-// hostName writes a host's name and speed, and how many tasks it has finished.
+// hostName writes a host's name, speed and perhaps bandwidth, and how many tasks it has finished.
 func (d *drawing) hostName(n *model.Node, room plot.Box, a *Activity) {
-	speed, y := speedNote(n), Centre(room).Y+0.5
-	name := tail(nameFont, n.Name, room.W-noteFont.Width(speed)-7)
+	y, speed, link := Centre(room).Y+0.5, speedNote(n), d.card.linkNote(n)
+	name := tail(nameFont, n.Name, room.W-noteFont.Width(speed+link)-7)
 	d.text(room.X+1, y, name, nameFont)
 	written := plot.Box{X: room.X + nameFont.Width(name) + 2, Y: room.Y, W: noteFont.Width(speed) + 3, H: room.H}
 	if speed != "" {
 		d.text(written.X+2, y, speed, noteFont)
 		d.spot(Ref{Thing: Setting, Name: n.Name, On: "speed"}, written, 4)
+	}
+	if link != "" {
+		written.X, written.W = written.X+written.W, noteFont.Width(link)+3
+		d.text(written.X+2, y, link, noteFont)
+		d.spot(Ref{Thing: Setting, Name: n.Name, On: "bandwidth"}, written, 4)
 	}
 	tick, font := "✓"+units.FormatCount(a.Done.Total()), plot.Font{Size: 10.5, Colour: plot.Muted, Anchor: plot.End}
 	if end := room.X + room.W - 4; a.Done.Total() > 0 && end-font.Width(tick) >= written.X+written.W-6 {

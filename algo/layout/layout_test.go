@@ -12,6 +12,7 @@ import (
 	"localitylab/algo/model"
 	"localitylab/algo/plot"
 	"localitylab/algo/scenario"
+	"localitylab/algo/units"
 )
 
 var window = Options{Width: 800, Height: 400}
@@ -161,6 +162,20 @@ func TestASummaryCountsItsHostsAndTheirLoad(t *testing.T) {
 	got := strings.Join(texts(m.Draw(Fit(m.Bounds(), 800, 400), live, Look{})), "|")
 	if want := "r1|500 hosts|25% busy"; !strings.Contains(got, want) {
 		t.Errorf("%q is not in %q", want, got)
+	}
+}
+
+func TestASmallTopologyGivesItsLimits(t *testing.T) {
+	nodes := []scenario.Node{
+		{ID: "s", Kind: scenario.Site, Storage: new(units.Bytes(3e9))},
+		{ID: "h", Kind: scenario.Host, Parent: "s", Bandwidth: 50e6},
+	}
+	m := arranged(t, nodes, window)
+	written := texts(m.Draw(Fit(m.Bounds(), 800, 400), nil, Look{}))
+	for _, want := range []string{"empty, with room for 3 GB", "50 MB/s"} {
+		if !slices.Contains(written, want) {
+			t.Errorf("%q is not among %q", want, written)
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package layout
 
 import (
 	"math"
+	"slices"
 
 	"localitylab/algo/model"
 	"localitylab/algo/plot"
@@ -141,7 +142,11 @@ func (d *drawing) core() {
 	}
 	d.rect(b, plot.Style{Fill: plot.Grid, Stroke: plot.Border, Radius: groupRadius - 3})
 	font := plot.Font{Size: max(12, leastType/d.camera.Zoom), Bold: true, Colour: plot.Muted}
-	d.label(plot.Box{X: b.X, Y: b.Y, W: b.W, H: b.H - 4}, "core", font)
+	// From afar, the names of open groups stand above their frames, and so on this bar.
+	named := func(id model.NodeID) bool { return d.detail > Everything && !d.folded(id, d.detail) }
+	if uplink*d.camera.Zoom >= leastType || !slices.ContainsFunc(c.groups, named) {
+		d.label(plot.Box{X: b.X, Y: b.Y, W: b.W, H: b.H - 4}, "core", font)
+	}
 	d.gripped(Ref{Thing: Node}, b, plot.Box{}, groupRadius-3)
 }
 
@@ -176,14 +181,15 @@ func (d *drawing) head(id model.NodeID) {
 
 func (d *drawing) repository(n *model.Node, b plot.Box, a *Activity) {
 	d.rect(b, plot.Style{Fill: plot.Surface, Stroke: plot.Grid, Radius: 5})
-	note := units.FormatBytes(a.Bytes)
+	note, empty := units.FormatBytes(a.Bytes), "empty repository"
 	if !math.IsInf(n.Storage, 1) {
 		share := min(a.Bytes/max(n.Storage, 1), 1)
 		d.rect(plot.Box{X: b.X, Y: b.Y, W: b.W * share, H: b.H}, plot.Style{Fill: plot.AccentSoft, Radius: 5})
 		note = units.FormatPercent(share) + " full"
+		empty = "empty, with room for " + units.FormatBytes(n.Storage)
 	}
 	if a.Held == 0 {
-		d.text(b.X+8, Centre(b).Y, "empty repository", noteFont)
+		d.text(b.X+8, Centre(b).Y, noteFont.Fit(empty, b.W-12), noteFont)
 		return
 	}
 	font := plot.Font{Size: 10.5, Colour: plot.Muted, Anchor: plot.End}

@@ -77,7 +77,7 @@ func (b *Blackboard) renderSolution() app.UI {
 
 func renderFigures(a *report.Assignment) app.UI {
 	figure := func(name, value string) app.UI { return app.Div().Body(app.Dt().Text(name), app.Dd().Text(value)) }
-	return app.Dl().Class("placement-figures grow").Body(
+	return app.Dl().Class("headline placement-figures grow").Body(
 		figure("Makespan", units.FormatCount(*a.Makespan)),
 		figure("Lower bound", units.FormatCount(a.LowerBound)),
 		figure("Against the bound", blackboard.Standing(a)),

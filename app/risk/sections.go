@@ -88,7 +88,7 @@ func (p *Panel) lossDetail() app.UI {
 		OnChange: change(p, func(q *report.RiskQuestion, depth string) { q.Depth, _ = strconv.Atoi(depth) }),
 	}
 	return app.Div().Class("stack").Body(
-		app.Dl().Class("risk-figures").Body(figures...),
+		app.Dl().Class("headline risk-figures").Body(figures...),
 		app.Div().Class("row").Body(
 			ui.Segmented("Show the loss by", tabs, t.Name, func(_ app.Context, name string) { p.detail = name }),
 			app.Span().Class("grow"),

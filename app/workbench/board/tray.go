@@ -9,7 +9,8 @@ import (
 )
 
 // Tray is a row of tasks or objects that can be dragged onto the board. Pressing one selects it.
-func (b *Board) Tray(label string, thing layout.Thing, names []string) app.UI {
+// note, which may be nil, gives a few words to show after a name.
+func (b *Board) Tray(label string, thing layout.Thing, names []string, note func(name string) string) app.UI {
 	const most = 40
 	class := "chip"
 	if thing == layout.Task {
@@ -19,7 +20,11 @@ func (b *Board) Tray(label string, thing layout.Thing, names []string) app.UI {
 	var chips []app.UI
 	for _, name := range names[:min(len(names), most)] {
 		r := layout.Ref{Thing: thing, Name: name}
-		chips = append(chips, app.Button().Type("button").Class(class).Aria("pressed", selected(r)).Text(name).
+		chip := app.Button().Type("button").Class(class).Aria("pressed", selected(r)).Text(name)
+		if note != nil {
+			chip = chip.Aria("label", name).Aria("description", note(name))
+		}
+		chips = append(chips, chip.
 			On("pointerdown", func(_ app.Context, e app.Event) { b.Carry(r, e) }, app.EventScope(name)).
 			OnClick(func(app.Context, app.Event) {
 				b.choose(r, false)

@@ -77,8 +77,23 @@ func (p *Panel) conditions() []app.UI {
 			return nil
 		})
 	}
+	fields, present := edit.ConditionFields(), []edit.Conditions{edit.ConditionsOf(s)}
+	seed := inspector.Field(p.desk, "condition", fields[0], present, edit.SetCondition)
+	if s.Topology != nil && namesNodes(s) {
+		seed.OnChange = p.reseed
+	}
+	others := inspector.Fields(p.desk, "condition", fields[1:], present, edit.SetCondition)
 	return []app.UI{
-		app.Div().Class("form").Body(inspector.Fields(p.desk, "condition", edit.ConditionFields(), []edit.Conditions{edit.ConditionsOf(s)}, edit.SetCondition)...),
+		app.Div().Class("form").Body(append([]app.UI{seed}, others...)...),
 		&ui.Field{Label: "Description", Rows: 4, Value: s.Description, OnChange: describe},
 	}
+}
+
+// reseed changes the seed of a topology recipe, which may then make other hosts than those that are named.
+func (p *Panel) reseed(ctx app.Context, typed string) error {
+	seed, err := scenario.ParseSeed(typed)
+	if recipe := p.State.Scenario().Topology; err == nil && recipe != nil {
+		p.expand(ctx, *recipe, seed, func(nodes []scenario.Node) { p.change("Change the seed", false, edit.Reseed(seed, nodes)) })
+	}
+	return err
 }

@@ -77,18 +77,28 @@ func (p *Panel) topology() []app.UI {
 	})...)
 }
 
-// useTopology needs the recipe's nodes first if the scenario names any, to mend the names that go.
+// namesNodes reports whether a scenario may name nodes, so that the names must be mended when those go.
+func namesNodes(s *scenario.Scenario) bool { return len(s.Data)+len(s.Tasks)+len(s.Failures) > 0 }
+
 func (p *Panel) useTopology(ctx app.Context, recipe scenario.Recipe) {
 	s := p.State.Scenario()
-	if len(s.Data)+len(s.Tasks)+len(s.Failures) == 0 {
-		p.change("Change the topology", len(s.Nodes) > 0, edit.UseTopology(recipe, nil))
-		return
+	use := func(nodes []scenario.Node) {
+		p.change("Change the topology", len(s.Nodes) > 0, edit.UseTopology(recipe, nodes))
 	}
+	if namesNodes(s) {
+		p.expand(ctx, recipe, s.Seed, use)
+	} else {
+		use(nil)
+	}
+}
+
+// expand calls use with the nodes that a recipe makes, unless the recipe is refused.
+func (p *Panel) expand(ctx app.Context, recipe scenario.Recipe, seed uint64, use func([]scenario.Node)) {
 	p.trying, p.refusal = &recipe, nil
-	alone := protocol.NewDocument(&scenario.Scenario{Version: s.Version, Seed: s.Seed, Topology: &recipe})
+	alone := protocol.NewDocument(&scenario.Scenario{Version: scenario.Version, Seed: seed, Topology: &recipe})
 	client.Ask(ctx, &p.expanding, protocol.Nodes, alone, func(nodes []scenario.Node, err error) {
 		if p.refusal = err; err == nil {
-			p.change("Change the topology", len(s.Nodes) > 0, edit.UseTopology(recipe, nodes))
+			use(nodes)
 		}
 	})
 }

@@ -145,9 +145,22 @@ func (p *Panel) placing() app.UI {
 	}
 	return app.Div().Class("drawing-strip").Body(
 		app.P().Text(text),
-		p.picture.board.Tray("Tasks to place", layout.Task, waiting),
+		p.picture.board.Tray("Tasks to place", layout.Task, waiting, p.needs),
 		ui.Button("", "Start again", func(app.Context) { d.Do(d.OnLists(edit.PlaceAll(nil)), state.Nothing) }).Class("small quiet"),
 	)
+}
+
+// needs says what a task asks of its host: "4 s, b1".
+func (p *Panel) needs(name string) string {
+	task, _ := p.picture.desk.Task(name)
+	text := units.FormatSeconds(float64(task.Work))
+	switch len(task.Inputs) {
+	case 0:
+		return text
+	case 1:
+		return text + ", " + task.Inputs[0]
+	}
+	return text + ", " + units.Plural(len(task.Inputs), "input")
 }
 
 // idle fills the inspector's place while nothing is selected.
@@ -170,7 +183,7 @@ func (p *Panel) idle() app.UI {
 		hint = "Drag data onto a host to copy it there:"
 	}
 	return app.Div().Class("drawing-idle").Body(
-		app.Div().Class("drawing-hint").Body(app.P().Text(hint), p.picture.board.Tray("Data", layout.Object, objects)),
+		app.Div().Class("drawing-hint").Hidden(hint == "").Body(app.P().Text(hint), p.picture.board.Tray("Data", layout.Object, objects, nil)),
 		ui.If(len(d.Nodes()) > 0 && !p.tabular, legend),
 	)
 }
