@@ -55,6 +55,11 @@ test("five embeds are independent, idle out of sight, and leave the host its key
   await frame(0).getByRole("button", { name: "Reset" }).waitFor();
   assert.equal(await frame(1).getByLabel("Scheduler", { exact: true }).inputValue(), "hadoop");
 
+  const reading = (i) => frame(i).getByRole("slider", { name: "Time" }).inputValue();
+  await frame(1).locator(".gantt").press("Home");
+  await eventually(async () => assert.equal(await reading(1), "0"));
+  assert.notEqual(await reading(0), "0");
+
   await frame(1).getByRole("button", { name: "Play", exact: true }).click();
   await frame(0).locator("canvas").first().hover();
   await page.mouse.wheel(0, 3500);

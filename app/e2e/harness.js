@@ -103,7 +103,7 @@ export async function eventually(check) {
   }
 }
 
-/** Fails on a serious or critical finding of axe-core, and on a page that scrolls sideways. */
+/** Fails on a serious or critical finding of axe-core, a page that scrolls sideways, or a dialog that does not fit. */
 export async function accessible(page) {
   await page.evaluate(await readFile(join(root, "node_modules/axe-core/axe.min.js"), "utf8"));
   const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"], iframes: false }));
@@ -115,7 +115,12 @@ export async function accessible(page) {
       .filter((element) => element.scrollWidth > element.clientWidth)
       .map((element) => `${element.localName} scrolls sideways`),
   );
-  assert.deepEqual([...findings, ...tooWide], []);
+  const tooTall = await page.evaluate(() =>
+    [...document.querySelectorAll("dialog[open]")]
+      .filter((dialog) => dialog.getBoundingClientRect().bottom > innerHeight)
+      .map((dialog) => `${dialog.ariaLabel} runs off the screen`),
+  );
+  assert.deepEqual([...findings, ...tooWide, ...tooTall], []);
 }
 
 /** Saves .tools/screenshots/NAME.png. */

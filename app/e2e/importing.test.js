@@ -39,6 +39,9 @@ test("a workflow opens as a copy, takes another stage and a platform, and surviv
   await named(page, "survey, stage 2");
   await showsMakespanOf(page, join(folder, "workflow.json"));
   await screenshot(page, "import card");
+  await button(page, "Learn").click();
+  await card(page).waitFor({ state: "detached" });
+  await button(page, "Workbench").click();
 
   await button(card(page), "Report and settings").click();
   const report = page.getByRole("dialog", { name: "Import report" });

@@ -59,6 +59,15 @@ test("the clock plays, pauses and scrubs, and the chart zooms and pans", async (
   await chart(page).locator("xpath=ancestor::*[@tabindex][1]").press("Space");
   await button(page, "Play").waitFor();
 
+  // With reduced motion the clock moves once a second, and so by a twentieth of the run.
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await clock(page).fill("0");
+  await reads(page, "0 s of 15 s");
+  await button(page, "Play").click();
+  const first = await page.waitForFunction((slider) => Number(slider.value), await clock(page).elementHandle());
+  assert.ok((await first.jsonValue()) >= 0.7);
+  await button(page, "Pause").click();
+
   await clock(page).fill("6");
   await reads(page, "6 s of 15 s");
   const named = (ending) => page.getByRole("img", { name: new RegExp(`^Gantt chart.*${ending}$`) }).waitFor();

@@ -140,6 +140,17 @@ test("editing one element turns a recipe into lists, and keeps the result", asyn
   assert.deepEqual([listed.topology, listed.workload], [undefined, undefined]);
   const makespan = (scenario) => JSON.parse(locality(["run", "-", "--json"], scenario)).makespan;
   assert.equal(makespan(listed), makespan(example("grid-random")));
+
+  // Under another seed this recipe has no s1h5.
+  const topology = { generator: "grid", sites: 2, hosts: 4, hostsSpread: 0.9 };
+  await tab(page, "Text").click();
+  await page.getByLabel("Scenario as JSON").fill(JSON.stringify({ version: 1, name: "Seeded", seed: 2, topology, data: [{ id: "b", size: 1, at: ["s1h5"] }] }));
+  await eventually(async () => assert.equal(await page.getByLabel("Scenario name").inputValue(), "Seeded"));
+  await page.getByRole("heading", { name: "Conditions" }).click();
+  await page.getByLabel("Seed", { exact: true }).fill("1");
+  await page.keyboard.press("Enter");
+  await page.getByText(/^Changed the seed\. .*\bb\b/).first().waitFor();
+  await finished(page);
 });
 
 test("failing a rack live leaves the past as it was, and a run that cannot finish names blocks and tasks", async ({ page, visit }) => {
@@ -163,6 +174,18 @@ test("failing a rack live leaves the past as it was, and a run that cannot finis
   assert.deepEqual(past(after), past(before));
   assert.ok(after.some(({ outcome, end }) => outcome === "failed" && end === 9));
 
+  // A lecturer goes on to print a key for it.
+  await button(page, "Learn").click();
+  await button(page, "Make a lesson of the open scenario").click();
+  await button(page, "For lecturers").click();
+  const markdown = (await downloaded(page, () => button(page, "The lesson's Markdown").click())).text;
+  assert.match(markdown, /"node": "r1"/);
+  const key = await downloaded(page, () => button(page, "CSV").click());
+  assert.equal(key.text, locality(["lesson", "-", "--variants", "30", "--format", "csv"], markdown));
+  await page.keyboard.press("Escape");
+  await button(page, "Workbench").click();
+  await button(page, "Fail a node").click();
+
   await click(page, "r2");
   await page.keyboard.press("x");
   await eventually(async () => assert.match(await result(page).textContent(), /b14/));
@@ -173,7 +196,12 @@ test("failing a rack live leaves the past as it was, and a run that cannot finis
 test("tasks are placed by hand, and the makespan stands beside the schedulers' and the bound", async ({ page, visit }) => {
   await readPictures(page);
   await visit({ example: "by-hand" });
+  await button(page, "The engine's rules").click();
+  await page.getByRole("dialog").getByText("Links are shared max-min fairly.").waitFor();
+  await page.keyboard.press("Escape");
+  await where(page, "50 MB/s"); // with the rules and the chips, all that working it on paper needs
   await button(page, "Place by hand").click();
+  assert.equal(await button(page, "m3").getAttribute("aria-description"), "10 s, b3");
   const scores = page.getByRole("region", { name: "You and the schedulers" });
   await scores.getByText("Place 3 more").waitFor();
   for (const task of ["m1", "m2", "m3"]) await drag(page, button(page, task), "h1");
@@ -205,9 +233,16 @@ test("text takes effect as it is typed, faults are marked in place, and markup i
   await text.fill(good.replaceAll(/"(h1|b1|m1)"/g, (name) => JSON.stringify(`${markup}${name[1]}`)).replaceAll('"r2"', '"<b>&"'));
   await tab(page, "Topology").click();
   await where(page, "<b>&");
-  await button(page, "Save the picture").click();
-  const svg = await downloaded(page, () => button(page, "Picture (SVG)").click());
-  assert.match(svg.text, />&lt;b&gt;&amp;</);
+  const picture = async () => {
+    await button(page, "Save the picture").click();
+    return (await downloaded(page, () => button(page, "Picture (SVG)").click())).text;
+  };
+  assert.match(await picture(), />&lt;b&gt;&amp;</);
+  await tab(page, "Workload").click();
+  await where(page, "m2");
+  const graph = await picture();
+  assert.match(graph, />m2</);
+  assert.doesNotMatch(graph, /<img/);
   for (const [name, cell] of [["Topology", `${markup}h`], ["Workload", `${markup}m`]]) {
     await tab(page, name).click();
     await page.locator(".drawing").getByRole("button", { name: "Show as a table" }).click();
