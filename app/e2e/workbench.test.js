@@ -204,7 +204,10 @@ test("tasks are placed by hand, and the makespan stands beside the schedulers' a
   assert.equal(await button(page, "m3").getAttribute("aria-description"), "10 s, b3");
   const scores = page.getByRole("region", { name: "You and the schedulers" });
   await scores.getByText("Place 3 more").waitFor();
-  for (const task of ["m1", "m2", "m3"]) await drag(page, button(page, task), "h1");
+  for (const task of ["m1", "m2", "m3"]) {
+    await drag(page, button(page, task), "h1");
+    await button(page, task).waitFor({ state: "detached" }); // the others then move up
+  }
   await scores.getByText("You are 5 s behind").waitFor(); // 4 + 6 + 10 s on one host
   await drag(page, "m1", "h3");
   await scores.getByRole("row", { name: "You 16 s" }).waitFor();
