@@ -127,7 +127,7 @@ func PreloadingTable(p *report.Preloading) plot.Table {
 	t := plot.Table{Columns: []string{"Run", "Makespan", "Node-local", "Moved between hosts"}}
 	for _, r := range p.Runs {
 		local := float64(r.Run.Locality.Node) / float64(p.Tasks)
-		t.Rows = append(t.Rows, []string{r.Label, units.FormatSeconds(*r.Run.Makespan), units.FormatPercent(local), units.FormatBytes(r.Run.BytesMoved)})
+		t.Rows = append(t.Rows, []string{r.Label, units.FormatSeconds(*r.Run.Makespan), units.FormatPercent(local), units.FormatTotal(r.Run.BytesMoved)})
 	}
 	return t
 }

@@ -196,14 +196,10 @@ func newName(taken []string, noun, old, typed string) (string, error) {
 
 // some names a few things, and counts many: "h1", "h1 and h2", "12 hosts".
 func some(names []string, noun string) string {
-	switch n := len(names); {
-	case n == 1:
-		return names[0]
-	case n == 0 || n > 3:
+	if n := len(names); n == 0 || n > 3 {
 		return units.Plural(n, noun)
-	default:
-		return strings.Join(names[:n-1], ", ") + " and " + names[n-1]
 	}
+	return units.Join(names, "and")
 }
 
 func pick(n int, one, many string) string {

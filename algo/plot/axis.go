@@ -26,9 +26,9 @@ func (u Unit) Format(v float64) string {
 	case Seconds:
 		return units.FormatSeconds(v)
 	case Bytes:
-		return units.FormatBytes(v)
+		return units.FormatTotal(v)
 	case Rate:
-		return units.FormatBytes(v) + "/s"
+		return units.FormatTotal(v) + "/s"
 	case Share:
 		return units.FormatPercent(v)
 	case Ratio:

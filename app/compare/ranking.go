@@ -49,7 +49,7 @@ func columns(runs []protocol.Ranked) []column {
 			}
 			return unknown
 		}},
-		{"Bytes moved", func(r *protocol.Ranked) string { return units.FormatBytes(r.BytesMoved) }},
+		{"Bytes moved", func(r *protocol.Ranked) string { return units.FormatTotal(r.BytesMoved) }},
 		{"Slots in use", func(r *protocol.Ranked) string { return units.FormatPercent(r.Utilisation) }},
 		{"Work wasted", func(r *protocol.Ranked) string { return units.FormatSeconds(r.WastedWork) }},
 	}

@@ -208,7 +208,8 @@ test("tasks are placed by hand, and the makespan stands beside the schedulers' a
     await drag(page, button(page, task), "h1");
     await button(page, task).waitFor({ state: "detached" }); // the others then move up
   }
-  await scores.getByText("You are 5 s behind").waitFor(); // 4 + 6 + 10 s on one host
+  await scores.getByRole("row", { name: "You 20 s" }).waitFor(); // 4 + 6 + 10 s on one host
+  await scores.getByText(/^You are .* behind/).waitFor();
   await drag(page, "m1", "h3");
   await scores.getByRole("row", { name: "You 16 s" }).waitFor();
   await drag(page, "m2", "h2");

@@ -64,19 +64,19 @@ func (f *facts) list() app.UI { return app.Dl().Class("figures").Body(*f...) }
 func figures(r *report.Run) app.UI {
 	var f facts
 	f.add("Slots in use", units.FormatPercent(r.Utilisation))
-	f.add("Bytes moved", units.FormatBytes(r.BytesMoved))
-	f.add("Input across the core", units.FormatBytes(r.CoreBytes.Input))
+	f.add("Bytes moved", units.FormatTotal(r.BytesMoved))
+	f.add("Input across the core", units.FormatTotal(r.CoreBytes.Input))
 	if r.Reduces > 0 || r.CoreBytes.Shuffle > 0 {
-		f.add("Shuffle across the core", units.FormatBytes(r.CoreBytes.Shuffle))
+		f.add("Shuffle across the core", units.FormatTotal(r.CoreBytes.Shuffle))
 	}
-	f.addUnlessZero("Repair across the core", r.CoreBytes.Repair, units.FormatBytes)
+	f.addUnlessZero("Repair across the core", r.CoreBytes.Repair, units.FormatTotal)
 	f.addUnlessZero("Reduces", float64(r.Reduces), units.FormatNumber)
 	f.addUnlessZero("Tasks without input", float64(r.NoInput), units.FormatNumber)
 	f.addUnlessZero("Attempts killed", float64(r.Outcomes.Killed), units.FormatNumber)
 	f.addUnlessZero("Attempts failed", float64(r.Outcomes.Failed), units.FormatNumber)
 	f.addUnlessZero("Map outputs lost", float64(r.Outcomes.Lost), units.FormatNumber)
 	f.addUnlessZero("Work wasted", r.WastedWork, units.FormatSeconds)
-	f.addUnlessZero("Bytes wasted", r.WastedBytes, units.FormatBytes)
+	f.addUnlessZero("Bytes wasted", r.WastedBytes, units.FormatTotal)
 	return f.list()
 }
 

@@ -48,7 +48,7 @@ func (c *Call) Prepared(d *protocol.Document) (*algo.Prepared, error) {
 		if err != nil {
 			return nil, err
 		}
-		return algo.Prepare(s)
+		return algo.Prepare(s, algo.WithProgress(c.Progress))
 	})
 	if err != nil {
 		return nil, err

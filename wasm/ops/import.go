@@ -40,7 +40,7 @@ func importFiles(c *Call, q protocol.ImportRequest) (answer protocol.Imported, e
 	}
 	// An importer's own lists are sound, and checking a million of them again would take seconds.
 	if q.Base != nil || slices.ContainsFunc(imported.Files, func(f report.ImportedFile) bool { return f.Format == formats.Own }) {
-		if err := algo.Check(s); err != nil {
+		if err := algo.Check(s, algo.WithProgress(c.Progress)); err != nil {
 			return answer, err
 		}
 	}
@@ -67,11 +67,11 @@ func withWarnings(description string, imported *report.Import, anonymous bool) s
 		sentences[i] = "Warning on import: " + warning
 	}
 	if len(told) < len(warnings) {
-		sentences = append(sentences, "Its import gave "+units.Plural(len(warnings), "warning")+".")
+		sentences = append(sentences, "The import gave "+units.Plural(len(warnings), "warning")+".")
 	}
 	for _, sentence := range sentences {
 		if !strings.Contains(description, sentence) {
-			description = strings.TrimSpace(description + " " + sentence)
+			description = strings.TrimSpace(description + "\n" + sentence)
 		}
 	}
 	return description

@@ -18,9 +18,9 @@ func TestAnImportsWarningsStayWithItsScenarioButGiveNoNameAway(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		want := "Its import gave 2 warnings."
+		want := "The import gave 2 warnings."
 		if anonymise == "false" {
-			want = "Warning on import: " + strings.Join(imported.Report.Warnings(), " Warning on import: ")
+			want = "Warning on import: " + strings.Join(imported.Report.Warnings(), "\nWarning on import: ")
 		}
 		if got := imported.Document.Scenario.Description; got != want {
 			t.Errorf("anonymise %s: the description is %q, want %q", anonymise, got, want)

@@ -54,7 +54,7 @@ func init() {
 		if err != nil {
 			return nil, err
 		}
-		return algo.InspectImported(s, imported)
+		return algo.InspectImported(s, imported, algo.WithProgress(c.Progress))
 	})
 	command("assign", moduleAssign)
 	command("risk", moduleRisk)
@@ -77,12 +77,15 @@ func (c *Call) loadSources(q protocol.Command) (*scenario.Scenario, *report.Impo
 		blob := sourceBlob(source)
 		files[i] = algo.File{Name: source.Name, Reader: blob.Reader(), Size: blob.Size}
 	}
-	s, imported, err := algo.Load(files, algo.LoadOptions{Settings: q.Import, Progress: c.Progress})
-	if err == nil && q.Seed != "" {
-		s.Seed, err = scenario.ParseSeed(q.Seed)
-		err = fault.Under("seed", err)
+	options := algo.LoadOptions{Settings: q.Import, Progress: c.Progress}
+	if q.Seed != "" {
+		seed, err := scenario.ParseSeed(q.Seed)
+		if err != nil {
+			return nil, nil, fault.Under("seed", err)
+		}
+		options.Seed = &seed
 	}
-	return s, imported, err
+	return algo.Load(files, options)
 }
 
 // stopwatch is a clock in seconds if one is wanted, and otherwise nil.
@@ -119,7 +122,7 @@ func moduleRisk(c *Call, q protocol.Command, o algo.RiskOptions) (*report.Risk, 
 	if err != nil {
 		return nil, err
 	}
-	p, err := algo.PrepareData(s)
+	p, err := algo.PrepareData(s, algo.WithProgress(c.Progress))
 	if err != nil {
 		return nil, err
 	}

@@ -45,7 +45,7 @@ func (c *Call) setUp(q protocol.Command, o simulationOptions) (*scenario.Scenari
 		return nil, nil, options, err
 	}
 	s.Script = cmp.Or(o.Script, s.Script)
-	p, err := algo.PrepareImported(s, imported)
+	p, err := algo.PrepareImported(s, imported, algo.WithProgress(c.Progress))
 	return s, p, options, err
 }
 

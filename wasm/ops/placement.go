@@ -83,7 +83,7 @@ func exportAssignment(c *Call, s *scenario.Scenario) (protocol.Blob, error) {
 }
 
 func asJoint(c *Call, s *scenario.Scenario) (*protocol.Document, error) {
-	problem, err := algo.AsJoint(s)
+	problem, err := algo.AsJoint(s, algo.WithProgress(c.Progress))
 	if err != nil {
 		return nil, err
 	}

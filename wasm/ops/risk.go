@@ -45,5 +45,5 @@ func (c *Call) preparedData(d *protocol.Document) (*algo.Prepared, error) {
 	case s.HasWorkload():
 		return c.Prepared(d)
 	}
-	return algo.PrepareData(s)
+	return algo.PrepareData(s, algo.WithProgress(c.Progress))
 }

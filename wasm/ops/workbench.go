@@ -117,12 +117,12 @@ func listGenerators(*Call, protocol.None) ([]protocol.Generator, error) {
 }
 
 func readSource(c *Call, text protocol.Bytes) (*protocol.Document, error) {
-	s, err := scenario.Parse(text)
+	s, err := scenario.ParseWith(text, c.Progress)
 	if err != nil {
 		return nil, err
 	}
 	if s.HasTopology() || s.HasWorkload() {
-		if _, err := algo.Inspect(s); err != nil {
+		if _, err := algo.Inspect(s, algo.WithProgress(c.Progress)); err != nil {
 			return nil, scenario.Locate(err, text)
 		}
 	}
