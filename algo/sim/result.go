@@ -127,14 +127,4 @@ func (e *engine) explainStall(m *report.Metrics) {
 	m.Stalled = strings.Join(causes, " ")
 }
 
-// some lists a few names and counts the rest.
-func some(names []string) string {
-	const few = 5
-	switch last := len(names) - 1; {
-	case last >= few:
-		return fmt.Sprintf("%s and %s more", strings.Join(names[:few], ", "), units.FormatCount(len(names)-few))
-	case last > 0:
-		return strings.Join(names[:last], ", ") + " and " + names[last]
-	}
-	return strings.Join(names, "")
-}
+func some(names []string) string { return units.Some(names, 5) }
