@@ -75,7 +75,7 @@ func newFacts(m *model.Model, hook progress.Hook) *facts {
 			f.tops = append(f.tops, n)
 		}
 	}
-	for i := range m.Tasks {
+	for i := 0; i < len(m.Tasks) && f.pauseAt(i); i++ {
 		t := &m.Tasks[i]
 		f.work, f.pins = f.work+t.Work, f.pins+len(t.Inputs)
 		for _, o := range t.Inputs {
@@ -103,6 +103,9 @@ func (f *facts) pause() bool {
 	}
 	return f.err == nil
 }
+
+// pauseAt is pause for a loop's counter: it calls the hook only now and then.
+func (f *facts) pauseAt(i int) bool { return i&(1<<16-1) != 0 || f.pause() }
 
 func (f *facts) size(o model.ObjectID) float64 { return float64(f.Objects[o].Size) }
 

@@ -5,8 +5,9 @@ import (
 	"localitylab/algo/report"
 )
 
-// intakeVisits caps the inputs that earliestStart looks at, over all subtrees. Those past it count in full.
-const intakeVisits = 2_000_000
+// intakeVisits caps the inputs that earliestStart looks at, over all subtrees. A run that is larger is also
+// so long that its start hardly counts.
+const intakeVisits = 1_000_000
 
 // intake is what limits the work of one subtree under the core.
 type intake struct {
@@ -19,20 +20,17 @@ type intake struct {
 // earliestStart: a subtree's slots count only from when some task's inputs could be there, and only for as
 // much work as its link can bring the inputs of.
 func (f *facts) earliestStart(floor float64) report.Bound {
+	if len(f.tops) == 1 || len(f.tops)*(f.pins+len(f.Tasks)+8*len(f.Objects)) > intakeVisits {
+		return report.Bound{}
+	}
 	var intakes []intake
-	unexamined, visits := 0.0, 0
 	for _, n := range f.tops {
-		visits += f.pins + len(f.Tasks) + 8*len(f.Objects)
-		switch {
-		case f.pools[n].speed == 0:
-		case visits > intakeVisits || len(f.tops) == 1 || !f.pause():
-			unexamined += f.pools[n].speed
-		default:
+		if f.pools[n].speed > 0 && f.pause() {
 			intakes = append(intakes, f.intakeOf(n))
 		}
 	}
 	end := earliest(floor, func(end float64) bool {
-		work := float64(unexamined * end)
+		work := 0.0
 		for _, in := range intakes {
 			work += min(float64(in.speed*max(0, end-in.start)), in.local+in.supply.within(end))
 		}
@@ -58,7 +56,6 @@ func (f *facts) intakeOf(n model.NodeID) intake {
 		for _, o := range t.Inputs {
 			missing, slowest = missing+parcels[o].size, max(slowest, leaves[o])
 		}
-		// A reduce reads nothing, but computes only after its maps, which may have run anywhere.
 		in.start = min(in.start, max(missing/bandwidth, slowest, f.Jobs[t.Job].Arrival))
 		if missing == 0 {
 			in.local += t.Work

@@ -2,6 +2,7 @@ package bound
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"sort"
 
@@ -22,9 +23,10 @@ type supply struct{ lengths, worths []float64 }
 // newSupply fills the link's time from the end of the run backwards, always with the parcel of most worth
 // for its size among those that would still be in time. It reorders the parcels.
 func newSupply(parcels []parcel, rate float64) supply {
-	slices.SortFunc(parcels, func(a, b parcel) int {
-		return cmp.Or(cmp.Compare(a.lead, b.lead), cmp.Compare(a.size, b.size), cmp.Compare(a.worth, b.worth))
-	})
+	if len(parcels) > manyParcels {
+		parcels = merged(parcels)
+	}
+	slices.SortFunc(parcels, func(a, b parcel) int { return cmp.Compare(a.lead, b.lead) })
 	s := supply{make([]float64, 1, len(parcels)+1), make([]float64, 1, len(parcels)+1)}
 	var best pq.Heap
 	index, left := make(pq.Index, len(parcels)), make([]float64, len(parcels))
@@ -57,6 +59,32 @@ func newSupply(parcels []parcel, rate float64) supply {
 	}
 	s.lengths, s.worths = append(s.lengths, length), append(s.worths, worth)
 	return s
+}
+
+// manyParcels is the number past which like parcels are merged before they are sorted.
+const manyParcels = 10_000
+
+// merged joins the parcels whose worth for their size agrees in its first bits. Each heap gets the best
+// such worth and the shortest lead of all, so it can only deliver more.
+func merged(parcels []parcel) (heaps []parcel) {
+	const dropped = 52 - 10 // bits of the fraction
+	lead, place := unlimited, map[uint64]int{}
+	for _, p := range parcels {
+		lead = min(lead, p.lead)
+	}
+	for _, p := range parcels {
+		key, worth := uint64(0), p.worth
+		if p.size > 0 {
+			key = math.Float64bits(p.worth/p.size)>>dropped + 1
+			worth = float64(p.size * math.Float64frombits(key<<dropped))
+		}
+		i, known := place[key]
+		if !known {
+			i, place[key], heaps = len(heaps), len(heaps), append(heaps, parcel{lead: lead})
+		}
+		heaps[i].size, heaps[i].worth = heaps[i].size+p.size, heaps[i].worth+worth
+	}
+	return heaps
 }
 
 func (s supply) within(length float64) float64 {

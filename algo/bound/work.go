@@ -40,11 +40,11 @@ func (f *facts) longestTask() report.Bound {
 		return b
 	}
 	var longest *model.Task
-	for i := range f.Tasks {
+	for i := 0; i < len(f.Tasks) && f.pauseAt(i); i++ {
 		t := &f.Tasks[i]
 		end := f.Jobs[t.Job].Arrival + t.Work/f.fastest
 		for _, o := range t.Inputs {
-			end = max(end, f.soonestWith(o, t.Work))
+			end = max(end, f.soonestWith(o, t.Work, b.Value))
 		}
 		if end > b.Value {
 			b.Value, longest = end, t
@@ -62,8 +62,9 @@ func (f *facts) longestTask() report.Bound {
 	return b
 }
 
-// soonestWith returns the earliest end of some work that needs an object.
-func (f *facts) soonestWith(o model.ObjectID, work float64) float64 {
+// soonestWith returns the earliest end of some work that needs an object; 0 once it is clear that this
+// is not after a given time.
+func (f *facts) soonestWith(o model.ObjectID, work, after float64) float64 {
 	holders, soonest := f.Objects[o].At, unlimited
 	if len(holders) == 0 || len(holders) > manyHolders {
 		return 0
@@ -76,7 +77,9 @@ func (f *facts) soonestWith(o model.ObjectID, work float64) float64 {
 			}
 			rate = min(rate, f.Nodes[n].Bandwidth)
 		}
-		soonest = min(soonest, f.size(o)/rate+work/f.fastest)
+		if soonest = min(soonest, f.size(o)/rate+work/f.fastest); soonest <= after {
+			return 0
+		}
 	}
 	return soonest
 }
@@ -105,9 +108,11 @@ func (f *facts) mapsThenReduces(float64) report.Bound {
 	return b
 }
 
-// Past these sizes, slots run so many tasks each that whole ones fill them almost perfectly.
+// With more tasks for each slot, whole ones fill the slots almost perfectly; with more in all, sorting them
+// would take as long as the run.
 const (
 	fewTasksPerSlot = 20
+	mostWholeTasks  = 50_000
 	speedClasses    = 256
 	thresholds      = 8
 )
@@ -120,7 +125,7 @@ type slotClass struct{ speed, count float64 }
 func (f *facts) wholeTasks(floor float64) report.Bound {
 	b := report.Bound{Name: "whole tasks", Value: floor, Because: "a task cannot be split, and before then the slots have no room for all of them whole"}
 	classes, slots := f.slotClasses()
-	if float64(len(f.Tasks)) > fewTasksPerSlot*slots {
+	if float64(len(f.Tasks)) > min(fewTasksPerSlot*slots, mostWholeTasks) {
 		return b
 	}
 	works := make([]float64, len(f.Tasks))

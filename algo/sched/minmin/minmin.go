@@ -25,19 +25,19 @@ const (
 var rules = [...]*trace.Rule{
 	MinMin: {
 		Name: "smallest-best-time", Measure: "estimated end", Unit: trace.Seconds,
-		Because: "of the tasks left to book it could end soonest, at {score}, and {host} was its best host",
+		Because: "it could end sooner than any other task left to book, at {score}, and {host} was its best host",
 	},
 	MaxMin: {
 		Name: "largest-best-time", Measure: "estimated end", Unit: trace.Seconds,
-		Because: "of the tasks left to book it would end latest even on its best host, {host}, at {score}",
+		Because: "it would end later than any other task left to book, at {score}, even on its best host, {host}",
 	},
 	Sufferage: {
 		Name: "largest-sufferage", Measure: "sufferage", Unit: trace.Seconds,
-		Because: "of the tasks left to book it would lose most ({score}) on its second-best host, and {host} was its best",
+		Because: "{host} was its best host, and no other task left to book would lose as much ({score}) by going to its second best",
 	},
 	XSufferage: {
 		Name: "largest-site-sufferage", Measure: "site sufferage", Unit: trace.Seconds,
-		Because: "of the tasks left to book it would lose most ({score}) in its second-best site or rack, and {host} was its best host",
+		Because: "{host} was its best host, and no other task left to book would lose as much ({score}) by going to its second-best site or rack",
 	},
 }
 

@@ -9,8 +9,8 @@ import (
 )
 
 // foraging is how lanes work when their site or host cannot hold all that the plan would send it, or when
-// prefetching is off. They keep the plan's share of the tasks, but take first whichever lacks the fewest
-// bytes, and fetch at most one task ahead.
+// prefetching is off. They keep the plan's share of the tasks, but take first whichever makes most of the
+// copies at hand, and fetch at most one task ahead.
 type foraging struct {
 	keeper []model.NodeID           // by node: the site or host whose storage is short for it, or None
 	hungry bitset.Set[model.NodeID] // keepers that may have something to fetch
@@ -63,7 +63,7 @@ func (p *planner) forage(id int32) {
 		if p.keeper[from.host] != keeper {
 			gain -= float64(p.v.Affinity(t, from.host)) + float64(foreignWeight*float64(p.v.Missing(t, l.host)))
 		}
-		if gain > most && (len(l.queue) > 0 || p.v.Now()+p.fetchTime(t, l.host)+p.v.Estimate(t)/p.speed(l.host) < p.endOf(from)+p.fetchTime(t, from.host)*float64(len(from.queue))) {
+		if gain > most && (len(l.queue) > 0 || p.endsSooner(t, l, from)) {
 			most, bestLane, bestPlace = gain, other, place
 		}
 	}
@@ -91,6 +91,12 @@ func (p *planner) forage(id int32) {
 // A byte that a task lacks counts for this much against a byte that it finds, and for more if the plan
 // gave the task to another keeper.
 const lackingWeight, foreignWeight = 0.1, 0.2
+
+// endsSooner reports whether an idle lane would finish a task before the lane that has it queued is done.
+func (p *planner) endsSooner(t model.TaskID, idle, owner *lane) bool {
+	fetching := float64(p.fetchTime(t, owner.host) * float64(len(owner.queue)))
+	return p.v.Now()+p.fetchTime(t, idle.host)+p.v.Estimate(t)/p.speed(idle.host) < p.endOf(owner)+fetching
+}
 
 // skim visits the first tasks of some hosts' queues, then the second, and so on, up to tasksAsked.
 func (p *planner) skim(hosts []model.NodeID, visit func(lane int32, place int)) {
@@ -128,7 +134,8 @@ const feedFlows = 2
 // feed fetches ahead for the hungry keepers while their links are nearly idle.
 func (p *planner) feed() {
 	for keeper := range p.hungry.All {
-		for p.v.Up(keeper) && p.v.Flows(model.Link(keeper, model.Down)) < feedFlows && p.feedOne(keeper) {
+		for more := p.v.Up(keeper); more; {
+			more = p.v.Flows(model.Link(keeper, model.Down)) < feedFlows && p.feedOne(keeper)
 		}
 		p.hungry.Remove(keeper)
 	}

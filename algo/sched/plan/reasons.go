@@ -16,9 +16,9 @@ const expectedEnd = "expected end"
 // Why a task starts.
 var (
 	asPlanned = rule("as-planned",
-		"the plan that ended soonest, of those tried, has it next on this slot, to end at {score}", expectedEnd)
-	fewestMissing = rule("fewest-missing",
-		"of the tasks that the plan gives to {place}, it lacked the fewest bytes there; it should end at {score}", expectedEnd)
+		"it was next on this slot in the quickest plan found, which has it end at {score}", expectedEnd)
+	mostAtHand = rule("most-at-hand",
+		"not all inputs can be sent ahead to {place}, and of the queued tasks it made most of the copies there; it should end at {score}", expectedEnd)
 	betweenPlans = rule("between-plans",
 		"no plan covered it yet, and of the idle slots this one should finish it soonest, at {score}", expectedEnd)
 	takenOver = rule("taken-over",
@@ -48,7 +48,7 @@ func (p *planner) reasonToFollow(t model.TaskID, host model.NodeID) trace.Reason
 		return trace.Reason{}
 	}
 	if p.keeper[host] != model.None {
-		return trace.Reason{Rule: fewestMissing, Score: p.v.Now() + p.fetchTime(t, host) + p.v.Estimate(t)/p.speed(host)}
+		return trace.Reason{Rule: mostAtHand, Score: p.v.Now() + p.fetchTime(t, host) + p.v.Estimate(t)/p.speed(host)}
 	}
 	return trace.Reason{Rule: asPlanned, Score: p.notes[t].end, Rejected: p.alternatives(t, host)}
 }
