@@ -48,7 +48,7 @@ func (f *facts) sendOrFetch(e enclave, inside []int32, floor float64) float64 {
 	}
 	needs, common := f.withoutCommon(needs, len(objects))
 	allows := func(end float64) bool {
-		room := float64(f.Nodes[e.nodes[0]].Bandwidth*end) * (1 + rounding)
+		room := float64(float64(f.Nodes[e.nodes[0]].Bandwidth*end) * (1 + rounding))
 		return covers(keepMost(objects, order, room, common)+float64(e.outflow*max(0, end-lead)), total)
 	}
 	for range min(mostRounds, 1+needVisits/(len(needs)+20*len(objects))) {

@@ -55,7 +55,7 @@ type demand struct {
 
 // newDemand lists the deliveries for tasks that run at the given nodes, with the given time from
 // each one's start to the end of its slot's work.
-func newDemand(p *problem, at []model.NodeID, tails []float64, tree *broadcast) *demand {
+func newDemand(p *problem, at []model.NodeID, tails []float64, tree *broadcast, how temper) *demand {
 	d := &demand{problem: p, brings: p.newTable(len(p.objects)), gateAt: slices.Repeat([]int32{model.None}, len(p.Nodes))}
 	for o := range int32(len(p.objects)) {
 		p.mark(&d.brings, o, p.objects[o].holders, atHand)
@@ -74,7 +74,7 @@ func newDemand(p *problem, at []model.NodeID, tails []float64, tree *broadcast) 
 			d.want(o, t, at[t], tails[t])
 		}
 	}
-	d.order(at)
+	d.order(at, how)
 	return d
 }
 

@@ -128,14 +128,11 @@ func (p *planner) queuesOn(hosts []model.NodeID) func(func(int32) bool) {
 	}
 }
 
-// feedFlows is the number of transfers at which a keeper's link counts as busy.
-const feedFlows = 2
-
-// feed fetches ahead for the hungry keepers while their links are nearly idle.
+// feed fetches ahead for the hungry keepers while their links are idle.
 func (p *planner) feed() {
 	for keeper := range p.hungry.All {
 		for more := p.v.Up(keeper); more; {
-			more = p.v.Flows(model.Link(keeper, model.Down)) < feedFlows && p.feedOne(keeper)
+			more = p.v.Flows(model.Link(keeper, model.Down)) == 0 && p.feedOne(keeper)
 		}
 		p.hungry.Remove(keeper)
 	}
@@ -158,18 +155,23 @@ func (p *planner) feedOne(keeper model.NodeID) bool {
 	}
 	p.forage(next)
 	l := &p.lanes[next]
-	t := l.queue[0]
+	l.fed = p.sendFor(l, wanted)
+	return l.fed
+}
+
+// sendFor prefetches the inputs of a lane's first task to its keeper, and reports whether all had room.
+func (p *planner) sendFor(l *lane, wanted []model.ObjectID) bool {
+	t, keeper := l.queue[0], p.keeper[l.host]
 	wanted = append(wanted, p.v.Inputs(t)...)
 	for _, o := range p.v.Inputs(t) {
 		if p.v.Holds(keeper, o) || p.v.Expects(keeper, o) || p.awaited[copyKey{o, keeper}] {
 			continue
 		}
 		from := p.v.Source(o, keeper)
-		if from == model.None || !p.hasRoom(keeper, o, wanted) || !p.v.Prefetch(o, from, keeper, trace.Reason{Rule: oneAhead, Score: l.free}) {
+		if from == model.None || !p.hasRoom(keeper, o, wanted) || !p.v.Prefetch(o, from, keeper, trace.Reason{Rule: oneAhead, Score: max(l.free, p.v.Now())}) {
 			return false
 		}
 	}
-	l.fed = true
 	return true
 }
 

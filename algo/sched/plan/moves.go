@@ -47,11 +47,16 @@ func (a *partition) suggest(t, placed int32) int32 {
 // largestGroup is the most readers that an object may have for them to be moved together.
 const largestGroup = 256
 
-// Out of 100 proposals, how many collect, how many collect or move a group, and how many ask for something in exchange.
-const collecting, grouping, exchanging = 3, 10, 30
+// Shares of the proposals, in percent.
+const (
+	collecting = 3
+	grouping   = 10 // collecting included
+	scattering = 55
+	exchanging = 30 // of the others
+)
 
 // propose draws a move: of one task, of all that read one object in a zone, or of all its readers to its
-// holder, which then need not send it; alone, or in exchange.
+// holder, which then need not send it; alone, or in exchange. Or it scatters an object's last readers in a zone.
 func (a *partition) propose() {
 	a.moves = a.moves[:0]
 	t, kind := int32(a.below(len(a.tasks))), a.below(100)
@@ -59,6 +64,9 @@ func (a *partition) propose() {
 	switch {
 	case kind < collecting:
 		to = a.collect(t)
+	case kind >= 100-scattering && len(a.tasks[t].inputs) > 1:
+		a.scatter(t)
+		return
 	case from != to:
 		a.gather(t, to, kind < grouping)
 	}
@@ -94,4 +102,41 @@ func (a *partition) gather(t, to int32, together bool) {
 			a.moves = append(a.moves, move{reader, from, to})
 		}
 	}
+}
+
+// fewReaders is the most readers that scatter sends away at once.
+const fewReaders = 3
+
+// scatter frees a zone of one of a task's inputs that few read there, by sending each of those readers to
+// the zone where it lacks least.
+func (a *partition) scatter(t int32) {
+	o, from := pick(a.dice, a.tasks[t].inputs), a.zone[t]
+	if a.wanted.get(o, a.zones[from].node) > fewReaders || len(a.objects[o].readers) > largestGroup {
+		return
+	}
+	for _, reader := range a.objects[o].readers {
+		if a.zone[reader] == from {
+			a.moves = append(a.moves, move{reader, from, a.bestOther(reader)})
+		}
+	}
+}
+
+// zonesAsked is how many zones bestOther weighs.
+const zonesAsked = 12
+
+func (a *partition) bestOther(t int32) (best int32) {
+	least, first := unlimited, a.below(len(a.zones))
+	for i := range min(zonesAsked, len(a.zones)) {
+		z, lacking := int32((first+i)%len(a.zones)), 0.0
+		for _, o := range a.tasks[t].inputs {
+			if a.wanted.get(o, a.zones[z].node) == 0 {
+				lacking += a.objects[o].size
+			}
+		}
+		if lacking < least && z != a.zone[t] {
+			best, least = z, lacking
+		}
+	}
+	a.spend(3 * len(a.tasks[t].inputs))
+	return best
 }

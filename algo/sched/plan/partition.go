@@ -203,7 +203,8 @@ func (a *partition) anneal(steps int, from float64) {
 	}
 	phases := min(60, max(4, steps/(4*len(a.live)+400)))
 	for phase := range phases {
-		heat := float64(from * random.Pow(cold/from, float64(phase)/float64(phases-1)))
+		// It lingers near the first temperature, where shared objects settle into their zones.
+		heat := float64(from * random.Pow(cold/from, squared(float64(phase)/float64(phases-1), 1)))
 		if a.squarings, a.grip = 4, 1.5*min(1, heat/chilly); heat < chilly {
 			a.squarings++
 		}
@@ -239,7 +240,7 @@ func (a *partition) learn(release []float64) (makespan float64) {
 		}
 		work, down := &a.gauges[gaugeOf(z.node, workGauge)], &a.gauges[gaugeOf(z.node, downGauge)]
 		end, own := z.finish(a.problem, release), max(work.time(), down.time())
-		missed := (max(0, end-max(own, sending)) + min(0, end-own)) / 2
+		missed := float64((max(0, end-max(own, sending)) + min(0, end-own)) / 2)
 		work.delay, down.delay = max(0, work.delay+missed), max(0, down.delay+missed)
 		makespan = max(makespan, end)
 	}

@@ -204,6 +204,9 @@ func (p *planner) serve(host model.NodeID) {
 			p.dequeue(id, 0)
 		}
 		if p.forage(id); len(l.queue) > 0 && !p.awaits(l.queue[0], host) && !p.waitsForRoom(l) {
+			if p.Prefetch && p.keeper[host] == host {
+				p.sendFor(l, nil) // a plain read would leave no copy
+			}
 			t := p.dequeue(id, 0)
 			p.start(t, id, p.reasonToFollow(t, host))
 			return

@@ -25,7 +25,7 @@ func (p *planner) sweep() {
 		rest, running = max(rest, p.endOf(l)-now), running+l.alone
 	}
 	// The last terms keep the looks from coming ever closer together.
-	p.nextSweep = now + max(rest, running/float64(len(busy)+1), now/1e3, shortestTime)/sweepsPerRest
+	p.nextSweep = now + float64(max(rest, running/float64(len(busy)+1), now/1e3, shortestTime)/sweepsPerRest)
 }
 
 // sparesAsked is how many spare lanes are weighed for a task, beside those near its inputs.

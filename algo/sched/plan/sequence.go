@@ -8,7 +8,7 @@ import (
 )
 
 // order sequences each gate's deliveries, and works out their paths from the last one back.
-func (d *demand) order(at []model.NodeID) {
+func (d *demand) order(at []model.NodeID, how temper) {
 	pools := make([]zone, len(d.Nodes))
 	for _, s := range d.slots {
 		for _, n := range d.path[s.host] {
@@ -23,6 +23,9 @@ func (d *demand) order(at []model.NodeID) {
 	}
 	peeler := peeler{demand: d, bytes: make([]float64, len(d.deliveries)),
 		index: make(pq.Index, len(d.deliveries)), gone: make([]int32, len(d.tasks)), work: make([]float64, len(d.deliveries))}
+	if how.paced {
+		peeler.sent, peeler.horizon = d.sendings()
+	}
 	for i := range d.gates {
 		g := &d.gates[i]
 		bandwidth := d.Nodes[g.node].Bandwidth
@@ -52,10 +55,13 @@ func (d *demand) intake(item *delivery) float64 {
 type peeler struct {
 	*demand
 	bytes []float64 // by delivery: of all those with the same readers, which stand or fall together
-	heap  pq.Heap
-	index pq.Index
-	work  []float64 // by delivery
-	gone  []int32   // by task: the gate, plus one, at which it was last peeled off
+	// sent is, by object, when a busy up link would have sent its first copy; nil if that is ignored.
+	sent    []float64
+	horizon float64 // when the busiest link is done
+	heap    pq.Heap
+	index   pq.Index
+	work    []float64 // by delivery
+	gone    []int32   // by task: the gate, plus one, at which it was last peeled off
 }
 
 func (p *peeler) peel(g *gate, pool *zone) {
@@ -68,9 +74,23 @@ func (p *peeler) peel(g *gate, pool *zone) {
 		p.rank(id)
 	}
 	mark := p.gateAt[g.node] + 1
-	var after, longest float64
+	var after, longest, path float64
+	var late []int32
+	if p.sent != nil {
+		late = slices.Clone(g.deliveries)
+		slices.SortStableFunc(late, func(a, b int32) int {
+			return descending(p.sent[p.deliveries[a].object], p.sent[p.deliveries[b].object])
+		})
+	}
 	for turn := range slices.Backward(g.deliveries) {
-		id := p.index.Pop(&p.heap)
+		for len(late) > 0 && !p.index.Has(late[0]) {
+			late = late[1:]
+		}
+		id := p.heap[0].ID
+		if len(late) > 0 && p.sent[p.deliveries[late[0]].object] > max(0, p.horizon-path) { // it cannot come any sooner
+			id = late[0]
+		}
+		p.index.Remove(&p.heap, id)
 		g.deliveries[turn] = id
 		for _, t := range p.deliveries[id].readers {
 			if p.gone[t] == mark {
@@ -88,6 +108,7 @@ func (p *peeler) peel(g *gate, pool *zone) {
 		if p.deliveries[id].tail = 0; after > 0 {
 			p.deliveries[id].tail = pool.span(after, longest)
 		}
+		path = max(path, p.deliveries[id].tail) + p.objects[p.deliveries[id].object].size/p.Nodes[g.node].Bandwidth
 	}
 }
 
@@ -112,4 +133,32 @@ func (p *peeler) rank(id int32) {
 		key = unlimited
 	}
 	p.index.Set(&p.heap, id, key)
+}
+
+// sendings returns when each object's first copy would leave its subtree under the core, if every up link
+// sent first what most work depends on for its size; and when the last link would be done.
+func (d *demand) sendings() (sent []float64, horizon float64) {
+	sent, horizon = make([]float64, len(d.objects)), d.floor
+	density, leaves := make([]float64, len(d.objects)), make([]bool, len(d.objects))
+	for _, g := range d.gates {
+		horizon = max(horizon, g.owed/d.Nodes[g.node].Bandwidth)
+		for _, id := range g.deliveries {
+			if item := &d.deliveries[id]; d.Nodes[g.node].Depth == 1 && item.relay == nil {
+				leaves[item.object] = true
+				for _, t := range item.readers {
+					density[item.object] += d.tasks[t].work / max(1, d.objects[item.object].size)
+				}
+			}
+		}
+	}
+	busy := make([]float64, len(d.Nodes))
+	for _, o := range sortedBy(len(d.objects), func(a, b int32) int { return descending(density[a], density[b]) }) {
+		for _, e := range d.objects[o].exports {
+			if e.depth == 1 && leaves[o] {
+				busy[e.node] += e.bytes / d.outflow(e.node)
+				sent[o], horizon = max(sent[o], busy[e.node]), max(horizon, busy[e.node])
+			}
+		}
+	}
+	return sent, horizon
 }

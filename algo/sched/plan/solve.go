@@ -29,7 +29,7 @@ type outline struct {
 func solve(p *problem, d *dice, steps int) solution {
 	zoneSteps := steps / 4
 	if p.pooled() {
-		zoneSteps = steps * 7 / 10
+		zoneSteps = steps * 3 / 4
 	}
 	return detail(p, sketch(p, d, zoneSteps), d, steps-zoneSteps)
 }
@@ -74,7 +74,7 @@ func divide(p *problem, tree *broadcast, d *dice, steps int) outline {
 }
 
 // The partition's temperatures, in units of one task's share of its cost.
-const hot, warm, cold = 1, 0.08, 0.03
+const hot, warm, cold = 0.45, 0.07, 0.03
 
 // mostRounds is how many timetables are drawn up for one partition, if the steps last.
 const mostRounds = 16
@@ -90,7 +90,7 @@ func refine(p *problem, z zoning, within []model.NodeID, tree *broadcast, d *dic
 	case within != nil:
 		a.anneal(steps*2/5, warm)
 	default:
-		a.anneal(steps*2/5, hot)
+		a.anneal(steps*11/20, hot)
 	}
 	var best outline
 	for round := range mostRounds {
@@ -98,7 +98,7 @@ func refine(p *problem, z zoning, within []model.NodeID, tree *broadcast, d *dic
 		if round < len(tempers) || round%3 == 0 {
 			next.temper = tempers[round%len(tempers)]
 		}
-		next.demand = newDemand(p, next.at, make([]float64, len(p.tasks)), tree)
+		next.demand = newDemand(p, next.at, make([]float64, len(p.tasks)), tree, next.temper)
 		next.order = schedule(next.demand, next.temper, d)
 		if next.makespan = a.learn(next.demand.releases(next.at)); round == 0 || next.makespan < best.makespan {
 			best = next
@@ -135,7 +135,7 @@ func detail(p *problem, o outline, d *dice, steps int) solution {
 		if round > 0 || !p.pooled() {
 			k.anneal(share*2/3, heat, [...]freedom{copiesWithinZones, anyCopies}[round%2])
 			at, tails := k.assignment()
-			k.known = newDemand(p, at, tails, o.tree)
+			k.known = newDemand(p, at, tails, o.tree, o.temper)
 			order, share = schedule(k.known, o.temper, d), share/3
 			k.arrange()
 		}

@@ -6,10 +6,11 @@ import "localitylab/algo/model"
 // planning try them by turns.
 type temper struct {
 	squarings     int     // of a chain's length
+	paced         bool    // gates wait for the order in which busy up links send
 	sender, relay float64 // the weights of relieving an up link, and of a broadcast
 }
 
-var tempers = [...]temper{{3, 1, 0.25}, {4, 0.3, 1}, {4, 1, 0.15}, {3, 0.3, 0.5}}
+var tempers = [...]temper{{3, true, 1, 0.25}, {4, false, 0.3, 1}, {4, false, 1, 0.15}, {3, true, 0.3, 0.5}}
 
 // urgency is a high power of a chain's length, so that the longest chains nearly always come first.
 func (t *timetable) urgency(chain float64) float64 {

@@ -1,0 +1,115 @@
+package minmin
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"localitylab/algo/internal/simtest"
+	"localitylab/algo/model"
+	"localitylab/algo/sim"
+)
+
+// bookings returns a scenario's first plan, as "task@host" in order of booking.
+func bookings(t *testing.T, text string, pick Pick, contention bool) string {
+	m := simtest.Parse(t, text)
+	var booked []string
+	_, err := sim.Run(m, sim.DecideFunc(func(v *sim.View) {
+		for c := newChart(v, pick, contention); len(c.tasks) > 0; {
+			host, b := c.bookNext()
+			booked = append(booked, fmt.Sprint(m.Tasks[b.task].Name, "@", m.Nodes[host].Name))
+		}
+	}), sim.Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.Join(booked, " ")
+}
+
+// Alone, the tasks would end at:   a1   a2   b1
+//
+//	short (no input)                 2    2    1
+//	long (no input)                 12   12    6
+//	tied (90 bytes at a)             4    4   11
+func TestEachRulePicksItsOwnTask(t *testing.T) {
+	const text = `{"version": 1,
+		"nodes": [{"id": "a", "kind": "site", "bandwidth": 10}, {"id": "a1", "kind": "host", "parent": "a"}, {"id": "a2", "kind": "host", "parent": "a"},
+			{"id": "b", "kind": "site", "bandwidth": 10}, {"id": "b1", "kind": "host", "parent": "b", "speed": 2}],
+		"data": [{"id": "d", "size": 90, "at": ["a"]}],
+		"tasks": [{"id": "short", "work": 2}, {"id": "long", "work": 12}, {"id": "tied", "work": 4, "inputs": ["d"]}]}`
+	for pick, want := range map[Pick]string{
+		MinMin:     "short@b1 tied@a1 long@b1",
+		MaxMin:     "long@b1 tied@a1 short@a2",
+		Sufferage:  "long@b1 short@a1 tied@a2",
+		XSufferage: "tied@a1 long@b1 short@a2",
+	} {
+		if got := bookings(t, text, pick, true); got != want {
+			t.Errorf("rule %d booked %q, want %q", pick, got, want)
+		}
+	}
+}
+
+// Two blocks take 10 s each to leave the archive. The fast host ends a task at 11 s, and could end a second at
+// 22 s; the slow one seems to end it at 14 s, or at 24 s behind the first block.
+func TestContentionCountsEarlierBookings(t *testing.T) {
+	const text = `{"version": 1,
+		"nodes": [{"id": "o", "kind": "site", "bandwidth": 10}, {"id": "fast", "kind": "host", "speed": 4}, {"id": "slow", "kind": "host"}],
+		"data": [{"id": "x", "size": 100, "at": ["o"]}, {"id": "y", "size": 100, "at": ["o"]}],
+		"tasks": [{"id": "s", "work": 4, "inputs": ["x"]}, {"id": "t", "work": 4, "inputs": ["y"]}]}`
+	for contention, want := range map[bool]string{false: "s@fast t@slow", true: "s@fast t@fast"} {
+		if got := bookings(t, text, MinMin, contention); got != want {
+			t.Errorf("with contention %v: %q, want %q", contention, got, want)
+		}
+	}
+}
+
+// plainScore looks at every host, with no fronts and nothing remembered.
+func plainScore(c *chart, t task) float64 {
+	t.best, t.second = choice{host: model.None, end: never}, choice{host: model.None, end: never}
+	var all []choice
+	for i := range t.all {
+		hosts := t.holders[max(0, i-len(c.groups)):max(0, i-len(c.groups)+1)]
+		if i < len(c.groups) {
+			hosts = c.groups[i].hosts
+		}
+		for _, id := range hosts {
+			all = append(all, choice{id, int32(i), c.endOn(&t, id, &t.all[i], c.arrival(&t.all[i]))})
+		}
+	}
+	for _, next := range all {
+		if next.end < t.best.end {
+			t.best = next
+		}
+	}
+	for _, next := range all {
+		if c.hosts[next.host].cluster != c.hosts[t.best.host].cluster && next.end < t.second.end {
+			t.second = next
+		}
+	}
+	return c.score(&t)
+}
+
+func TestShortCutsPickWhatAFullSearchDoes(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m := simtest.Build(t, simtest.Scenario(t, simtest.Features{Ties: true}))
+		pick, contention := Pick(rapid.IntRange(0, 3).Draw(t, "pick")), rapid.Bool().Draw(t, "contention")
+		_, err := sim.Run(m, sim.DecideFunc(func(v *sim.View) {
+			for c := newChart(v, pick, contention); len(c.tasks) > 0; {
+				var scores []float64
+				for _, waiting := range c.tasks {
+					scores = append(scores, plainScore(c, waiting))
+				}
+				want := c.tasks[slices.Index(scores, slices.Max(scores))].id
+				if _, got := c.bookNext(); got.task != want {
+					t.Fatalf("booked task %d, not %d, with scores %v", got.task, want, scores)
+				}
+			}
+		}), sim.Config{})
+		if err != nil {
+			t.Fatal(err)
+		}
+	})
+}
