@@ -165,7 +165,7 @@ func (t *timetable) try(from, to model.NodeID) *trial {
 	route, _ := t.Route(buf[:0], from, to)
 	t.spend(2 * len(route))
 	for _, id := range route {
-		tr.rate = min(tr.rate, t.look(id).level)
+		tr.rate = sooner(tr.rate, t.look(id).level)
 	}
 	for _, id := range route {
 		l := &t.links[id]

@@ -60,7 +60,7 @@ func newLayout(t *model.Topology) *layout {
 }
 
 // bandwidth returns a node's bandwidth, made finite.
-func (l *layout) bandwidth(n model.NodeID) float64 { return min(l.Nodes[n].Bandwidth, l.widest) }
+func (l *layout) bandwidth(n model.NodeID) float64 { return sooner(l.Nodes[n].Bandwidth, l.widest) }
 
 // top returns the ancestor of a node that hangs off the core.
 func (l *layout) top(n model.NodeID) model.NodeID { return l.path[n][0] }

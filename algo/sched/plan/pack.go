@@ -142,7 +142,7 @@ func (k *packing) ready(t int32, store model.NodeID) (release float64) {
 		default:
 			at = k.guess(o, store)
 		}
-		release = max(release, at)
+		release = later(release, at)
 	}
 	return release
 }
@@ -168,11 +168,11 @@ func (k *packing) guess(o int32, store model.NodeID) (at float64) {
 		alone, behind := float64(object.size*down.perUnit), float64(down.load*down.perUnit)
 		for _, e := range object.exports {
 			if up := &k.gauges[gaugeOf(e.node, upGauge)]; e.depth >= k.Nodes[n].Depth {
-				alone, behind = max(alone, e.bytes*up.perUnit), max(behind, up.load*up.perUnit)
+				alone, behind = later(alone, e.bytes*up.perUnit), later(behind, up.load*up.perUnit)
 			}
 		}
 		// A copy passes through a rack's link on its way to a host, but stops at a site.
-		if at = max(at, behind); k.Nodes[n].Kind != model.Rack {
+		if at = later(at, behind); k.Nodes[n].Kind != model.Rack {
 			at += alone
 		}
 	}
@@ -232,14 +232,6 @@ func (k *packing) endWith(s, without int32, with entry) float64 {
 		return 0
 	}
 	return end
-}
-
-// later is max without its care for NaN, which costs a third of the search's time.
-func later(a, b float64) float64 {
-	if a > b {
-		return a
-	}
-	return b
 }
 
 // assignment returns each task's store, and the time from its start to the end of its slot's work.

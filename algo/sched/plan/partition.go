@@ -19,6 +19,7 @@ type partition struct {
 	share     []float64 // by index in live: its part of the capacity of its kind
 	scale     float64   // 1 ÷ the time that costs are relative to
 	grip      float64   // the weight of gripping beside carrying
+	perPower  float64   // 1 ÷ the norm's power
 	squarings int       // the norm's power is 2 to this
 
 	moves []move // the proposal under trial
@@ -144,10 +145,11 @@ func (a *partition) rise() float64 {
 const farthest = 1e4
 
 func (a *partition) costOf(g *gauge) float64 {
-	return float64(g.weight*squared(min(farthest, g.time()*a.scale), a.squarings)) / float64(int(1)<<a.squarings)
+	return float64(g.weight * a.perPower * squared(sooner(farthest, g.time()*a.scale), a.squarings))
 }
 
 func (a *partition) reprice() {
+	a.perPower = 1 / float64(int(1)<<a.squarings)
 	a.commit()
 	for _, id := range a.live {
 		g := &a.gauges[id]

@@ -136,7 +136,9 @@ func (p *problem) exportsOf(o *object) (exports []export) {
 }
 
 // outflow returns the most that a node can send in a second.
-func (l *layout) outflow(n model.NodeID) float64 { return min(l.Nodes[n].Bandwidth, l.Nodes[n].Disk) }
+func (l *layout) outflow(n model.NodeID) float64 {
+	return sooner(l.Nodes[n].Bandwidth, l.Nodes[n].Disk)
+}
 
 // mark sets a table's entry at some holders of an object, and above them, where it is still zero.
 func (p *problem) mark(t *table, o int32, holders []model.NodeID, value int32) {

@@ -134,7 +134,7 @@ func (k *packing) rebook(t, other int32, here, there model.NodeID, limit float64
 		g := &k.gauges[id]
 		g.trial = k.overrun(g.time())
 		// The busier a link is, the more a transfer on it holds up others.
-		crowded := min(1, (g.load+g.saved)*g.perUnit/(2*k.target))
+		crowded := sooner(1, (g.load+g.saved)*g.perUnit/(2*k.target))
 		rise, busier = rise+g.trial-g.cost, busier+float64(float64((g.load-g.saved)*g.perUnit)*(thrift+float64(crowding*crowded)))
 	}
 	if rise+busier > limit {

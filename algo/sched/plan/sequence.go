@@ -47,7 +47,7 @@ func (d *demand) order(at []model.NodeID, how temper) {
 
 // intake returns the best rate at which a delivery could come in.
 func (d *demand) intake(item *delivery) float64 {
-	return min(d.bandwidth(d.gates[item.gate].node), d.bandwidth(item.to))
+	return sooner(d.bandwidth(d.gates[item.gate].node), d.bandwidth(item.to))
 }
 
 // peeler orders a gate's deliveries from the back: last comes the one on which the least work depends for

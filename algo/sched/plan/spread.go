@@ -52,7 +52,7 @@ func (b *broadcast) shareLinks() (first int32, step float64) {
 		}
 		spare := b.peers[parent].up
 		for k, i := range rest[:children] {
-			b.rate[i] = min(b.peers[i].down, spare/float64(children-k))
+			b.rate[i] = sooner(b.peers[i].down, spare/float64(children-k))
 			spare -= b.rate[i]
 			if takes := b.left[i] / b.rate[i]; takes < step {
 				first, step = i, takes
@@ -96,7 +96,7 @@ func (b *broadcast) end() float64 {
 func (b *broadcast) wait(end float64) float64 {
 	var idle, speed float64
 	for i, n := range b.peers {
-		idle, speed = idle+float64(n.speed*min(end, b.ready[i])), speed+n.speed
+		idle, speed = idle+float64(n.speed*sooner(end, b.ready[i])), speed+n.speed
 	}
 	return b.caution * idle / speed
 }
@@ -111,11 +111,11 @@ func (b *broadcast) allows(end float64) bool {
 			if !n.root {
 				room -= b.size
 			}
-			if work = float64(n.speed * (end - b.ready[i])); work*b.density > n.own+max(0, room) {
-				work = (n.own + max(0, room)) / b.density
+			if work = float64(n.speed * (end - b.ready[i])); work*b.density > n.own+later(0, room) {
+				work = (n.own + later(0, room)) / b.density
 			}
 		}
-		if b.sent[i]+max(0, n.own-float64(work*b.density)) > max(0, n.up*open) {
+		if b.sent[i]+later(0, n.own-float64(work*b.density)) > later(0, n.up*open) {
 			return false
 		}
 		total += work

@@ -43,5 +43,5 @@ func (t *timetable) worthToGate(item *delivery, sent float64) float64 {
 		return float64(t.relay*item.relay.peers*t.urgency(1/t.scale)) / rate
 	}
 	last := &t.deliveries[g.deliveries[len(g.deliveries)-1]]
-	return max(g.weight*t.urgency(item.path-sent/rate), t.urgency(owed/t.Nodes[g.node].Bandwidth+last.tail)) / rate
+	return later(g.weight*t.urgency(item.path-sent/rate), t.urgency(owed/t.Nodes[g.node].Bandwidth+last.tail)) / rate
 }
