@@ -141,6 +141,16 @@ func TestAStragglerShowsAmongThousandsOfLanes(t *testing.T) {
 	}
 }
 
+func TestNoRuleStrikesThroughTheNamesOfThinRacks(t *testing.T) {
+	w := watchtest.Text(t, `{"version": 1, "topology": {"generator": "cluster", "racks": 20, "hosts": 10},
+		"workload": {"generator": "mapreduce", "input": "1GB"}}`, "workqueue")
+	for _, s := range w.Gantt(report.Window{Width: 600, Height: 260}).Picture().Shapes {
+		if s.Kind == plot.KindLine && s.Stroke == plot.Border && s.Points[0].X == 0 {
+			t.Errorf("a rule crosses the names at %v", s.Points[0].Y)
+		}
+	}
+}
+
 func BenchmarkWindow(b *testing.B) {
 	w := watchtest.Text(b, watchtest.Large, "")
 	for _, lanes := range []float64{4000, 200, 20} {

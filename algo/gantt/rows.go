@@ -94,14 +94,14 @@ func (c *Chart) drawLabels(p *plot.Picture, rows []row) {
 	const line = 11
 	nodes := c.r.Model.Nodes
 	hostsFit := c.laneHeight()*float64(len(c.r.Lanes))/float64(max(1, len(c.r.Model.Hosts))) >= line/2
-	groupRoom := c.LaneArea.X - 8
+	groupRoom, ruleFrom := c.LaneArea.X-8, c.LaneArea.X-4 // a name may be taller than its group, so no rule runs under it
 	if hostsFit {
-		groupRoom = c.groups - 4
+		groupRoom, ruleFrom = c.groups-4, 0
 	}
 	grouped, free := false, c.y.From
 	spans(rows, func(r row) model.NodeID { return c.group(r.Host) }, func(g model.NodeID, top, bottom float64) {
 		if top > c.y.From && bottom-top >= 6 {
-			c.drawRule(p, 0, top, plot.Border)
+			c.drawRule(p, ruleFrom, top, plot.Border)
 		}
 		if y := (top + bottom) / 2; g != model.None && y-line/2 >= free && y+line/2 <= c.y.To {
 			p.Text(2, y, groupFont.Fit(nodes[g].Name, groupRoom), groupFont)
