@@ -9,26 +9,27 @@ import (
 	"localitylab/algo/report"
 )
 
-// Trees are searched only among so many subtrees, and for so many partial trees.
+// Trees are searched only among so many subtrees, and for so many partial trees: fewer in a run that is itself quick.
 const (
 	searchedPeers = 16
 	searchedTrees = 12_000
+	treesPerTask  = 8
 )
 
-// broadcast: the readers of an object can run in a subtree under the core only once a whole copy has got
-// there, and a copy can be sent on only once it is whole. The k-th copy that a subtree sends takes k times
+// broadcast: the readers of an object that most work needs can run in a subtree under the core only once a
+// whole copy has got there, and a copy can be sent on only once it is whole. The k-th copy that a subtree sends takes k times
 // the object's time on its up link, and no copy comes faster than the receiver's down link allows.
 func (f *facts) broadcast(floor float64) report.Bound {
 	b := report.Bound{Name: "broadcast", Value: floor}
 	wide := model.ObjectID(model.None)
 	weight := func(o model.ObjectID) float64 { return f.size(o) * f.uses[o].work }
 	for o := range model.ObjectID(len(f.Objects)) {
-		if f.uses[o].readers > 1 && len(f.Objects[o].At) > 0 && weight(o) > 0 && (wide == model.None || weight(o) > weight(wide)) {
+		if f.uses[o].readers > 1 && 2*f.uses[o].work > f.work && len(f.Objects[o].At) > 0 && weight(o) > 0 && (wide == model.None || weight(o) > weight(wide)) {
 			wide = o
 		}
 	}
 	if wide != model.None {
-		b.Value = f.newSpread(wide).search(floor)
+		b.Value = f.newSpread(wide).search(floor, min(searchedTrees, treesPerTask*len(f.Tasks)))
 		b.Because = "the readers of " + f.Objects[wide].Name + " can run only where it has arrived, and no way of passing it on lets them all end sooner"
 	}
 	return b
@@ -89,7 +90,7 @@ func (f *facts) newSpread(o model.ObjectID) *spread {
 
 // search grows trees in order of arrival, always the one with the least bound. Wherever it stops, the least
 // bound among those left holds for every whole tree.
-func (s *spread) search(floor float64) float64 {
+func (s *spread) search(floor float64, mostTrees int) float64 {
 	root := s.bound(s.roots)
 	if len(s.peers) > searchedPeers {
 		return max(floor, root)
@@ -98,7 +99,7 @@ func (s *spread) search(floor float64) float64 {
 	open := pq.Heap{}
 	index.Set(&open, 0, root)
 	whole := unlimited // the best end of a tree that grows no further
-	for len(open) > 0 && open[0].Key < whole && whole > floor && len(trees) < searchedTrees {
+	for len(open) > 0 && open[0].Key < whole && whole > floor && len(trees) < mostTrees {
 		least := open[0].Key
 		t := trees[index.Pop(&open)]
 		whole = min(whole, max(least, s.end(s.started(t))))

@@ -126,7 +126,7 @@ func TestTheSearchFindsTheBestOfAllTrees(t *testing.T) {
 			}
 			return least
 		}
-		if got, want := s.search(0), best(s.roots); !simtest.Close(got, want) {
+		if got, want := s.search(0, searchedTrees), best(s.roots); !simtest.Close(got, want) {
 			t.Fatalf("got %v, want %v", got, want)
 		}
 	})

@@ -17,7 +17,7 @@ var (
 		"Like Min-min, but books first the task that would lose most on its second-best host.")
 	xsufferageEntry = bookingEntry(minmin.XSufferage, "xsufferage", "XSufferage", "grid",
 		"Like Sufferage, but compares each task's two best sites, since the hosts of a site share its data.",
-		"Without sites it compares racks; with only one site or rack, hosts.")
+		"Without sites, XSufferage compares racks; with only one site or rack, hosts.")
 )
 
 // The min-min family takes time in the square of the tasks, and memory in tasks times kinds of host.

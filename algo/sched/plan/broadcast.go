@@ -68,7 +68,8 @@ func newBroadcast(p *problem, z zoning, caution float64) *broadcast {
 		add(holder).root, narrowest = true, min(narrowest, p.outflow(holder))
 	}
 	stores := func(n peer) bool { return p.Nodes[n.node].Depth == 1 && p.Nodes[n.node].Kind != model.Rack }
-	if len(o.coming) > 0 || o.size/narrowest < worthATree*p.floor || len(b.peers) > largestTree ||
+	cramped := slices.ContainsFunc(z.zones, func(in zone) bool { return p.keeps[in.node] < o.size })
+	if cramped || len(o.coming) > 0 || o.size/narrowest < worthATree*p.floor || len(b.peers) > largestTree ||
 		slices.ContainsFunc(b.peers, func(n peer) bool { return !stores(n) }) {
 		return nil
 	}

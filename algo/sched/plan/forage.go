@@ -61,6 +61,9 @@ func (p *planner) forage(id int32) {
 		}
 		gain := float64(p.v.Affinity(t, l.host)) - float64(lackingWeight*float64(p.v.Missing(t, l.host)))
 		if p.keeper[from.host] != keeper {
+			if p.v.Missing(t, l.host) > p.v.Missing(t, from.host) && p.cannotKeep(t, keeper) {
+				return
+			}
 			gain -= float64(p.v.Affinity(t, from.host)) + float64(foreignWeight*float64(p.v.Missing(t, l.host)))
 		}
 		if gain > most && (len(l.queue) > 0 || p.endsSooner(t, l, from)) {
@@ -91,6 +94,11 @@ func (p *planner) forage(id int32) {
 // A byte that a task lacks counts for this much against a byte that it finds, and for more if the plan
 // gave the task to another keeper.
 const lackingWeight, foreignWeight = 0.1, 0.2
+
+// cannotKeep reports whether a node lacks an input of a task that it could never keep.
+func (p *planner) cannotKeep(t model.TaskID, n model.NodeID) bool {
+	return slices.ContainsFunc(p.v.Inputs(t), func(o model.ObjectID) bool { return float64(p.v.Size(o)) > p.keeps[n] && !p.v.Holds(n, o) })
+}
 
 // endsSooner reports whether an idle lane would finish a task before the lane that has it queued is done.
 func (p *planner) endsSooner(t model.TaskID, idle, owner *lane) bool {

@@ -21,6 +21,8 @@ type layout struct {
 	lag []float64
 	// path is, by node, its ancestors from the top and then itself.
 	path [][]model.NodeID
+	// keeps is, by node, the size of the largest object that could be kept at it or below it.
+	keeps []float64
 	// column numbers the stores and their ancestors, and is None for other nodes.
 	column  []int32
 	columns int

@@ -106,6 +106,10 @@ func (l *ledger) book(t int32, at model.NodeID, sign int32) {
 	for _, o := range l.tasks[t].inputs {
 		for n := at; n != model.None; n = l.Nodes[n].Parent {
 			before := l.wanted.get(o, n)
+			if l.rereads && before == 0 && l.objects[o].size > l.keeps[n] {
+				l.reread(o, n, sign)
+				continue
+			}
 			l.wanted.set(o, n, before+sign)
 			if others := min(before, before+sign); others > 0 && others < int32(len(grip)) {
 				l.gripping += float64(float64(float64(sign)*grip[others]) * float64(l.objects[o].size*l.price[n]))
@@ -135,6 +139,28 @@ func (l *ledger) enter(o int32, n model.NodeID, sign int32) {
 			}
 		}
 	}
+}
+
+// reread books one reader's own copy of an object that a subtree cannot keep, or takes it away.
+func (l *ledger) reread(o int32, n model.NodeID, sign int32) {
+	object := &l.objects[o]
+	bytes := float64(float64(sign) * object.size)
+	l.charge(gaugeOf(n, downGauge), bytes)
+	l.carrying += float64(bytes * l.price[n])
+	for _, e := range object.exports {
+		if e.depth == l.Nodes[n].Depth {
+			l.charge(gaugeOf(e.node, upGauge), float64(float64(sign)*e.bytes))
+		}
+	}
+}
+
+// rereading returns when the busiest link would be done if some objects must be read again and again,
+// which a timetable does not show; else 0.
+func (l *ledger) rereading() (end float64) {
+	for i := 0; l.rereads && i < len(l.gauges); i++ {
+		end = max(end, l.gauges[i].time())
+	}
+	return end
 }
 
 // commit keeps the loads, and the trial costs of the gauges that changed.

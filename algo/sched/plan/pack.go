@@ -210,7 +210,7 @@ func (k *packing) makespan() (end float64) {
 	for s := range k.rows {
 		end = max(end, k.rows[s].end)
 	}
-	return end
+	return max(end, k.rereading())
 }
 
 // endWith returns when a slot's tasks would end without one and with another; 0 if it would have none.

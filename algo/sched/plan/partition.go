@@ -246,5 +246,5 @@ func (a *partition) learn(release []float64) (makespan float64) {
 		work.delay, down.delay = max(0, work.delay+missed), max(0, down.delay+missed)
 		makespan = max(makespan, end)
 	}
-	return makespan
+	return max(makespan, a.rereading())
 }

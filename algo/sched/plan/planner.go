@@ -88,6 +88,15 @@ func (p *planner) Decide(v *sim.View) {
 func (p *planner) init() {
 	tasks, _, jobs := p.v.Capacity()
 	p.layout, p.dice = newLayout(p.v.Topology()), newDice(p.v.Rand())
+	p.keeps = make([]float64, len(p.Nodes))
+	for n := range model.NodeID(len(p.Nodes)) {
+		// Nothing has been copied yet, so all the room that there will ever be is free.
+		if free, _ := p.v.Room(n); p.Nodes[n].Kind == model.Site || p.Nodes[n].Kind == model.Host && p.Prefetch {
+			for _, above := range p.path[n] {
+				p.keeps[above] = max(p.keeps[above], free)
+			}
+		}
+	}
 	p.lanesOf = make([][]int32, len(p.Nodes))
 	for _, host := range p.Hosts {
 		for range p.Nodes[host].Slots {

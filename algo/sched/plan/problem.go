@@ -16,6 +16,8 @@ type problem struct {
 	flights []flight
 	relays  bool // whether transfers can be told where to come from
 
+	rereads bool // some object is too large for some store to keep
+
 	work, speed float64 // of all tasks, and of all slots
 	// floor is a time before which the tasks cannot all be done, wherever their data is.
 	floor float64
@@ -88,7 +90,12 @@ func (p *problem) derive() {
 		}
 	}
 	p.floor = max(p.floor, (p.work+busy)/p.speed, shortestTime)
+	tightest := unlimited
+	for _, s := range p.slots {
+		tightest = min(tightest, p.keeps[p.store[s.host]])
+	}
 	for o := range p.objects {
+		p.rereads = p.rereads || p.objects[o].size > tightest
 		p.objects[o].exports = p.exportsOf(&p.objects[o])
 	}
 }
