@@ -41,6 +41,8 @@ var jobs = []string{
 }
 
 var families = []family{
+	{"a handful of tasks", []string{"cluster racks=2 hosts=2 slots=1 speedSpread=0.3", "grid sites=2 hosts=2 origin=false"},
+		[]string{"disjointed tasks=6 groupSize=2 inputs=1 replication=1", "random tasks=8 objects=5 maxInputs=2 replication=1", "one-many tasks=12 replication=1"}, nil},
 	{"small grids", []string{"grid", "grid origin=false sites=3 hosts=2"}, patterns("tasks=40"), nil},
 	{"wide grids", []string{"grid sites=40 hosts=3 bandwidthSpread=0.8 origin=false"}, patterns("tasks=800"), nil},
 	{"other sharing", grids, []string{"one-many tasks=400 shared=4", "random tasks=400 zipf=1", "random tasks=400 replication=2 workSpread=0.95"}, nil},

@@ -140,10 +140,25 @@ func (p *planner) queuesOn(hosts []model.NodeID) func(func(int32) bool) {
 func (p *planner) feed() {
 	for keeper := range p.hungry.All {
 		for more := p.v.Up(keeper); more; {
-			more = p.v.Flows(model.Link(keeper, model.Down)) == 0 && p.feedOne(keeper)
+			more = !p.fetching(keeper) && p.feedOne(keeper)
 		}
 		p.hungry.Remove(keeper)
 	}
+}
+
+// fetching reports whether data is on its way into a node. A link without a limit counts no transfers.
+func (p *planner) fetching(n model.NodeID) bool {
+	if p.Nodes[n].Bandwidth != unlimited {
+		return p.v.Flows(model.Link(n, model.Down)) > 0
+	}
+	for _, host := range p.Nodes[n].Hosts {
+		for a := range p.v.AttemptsOn(host) {
+			if a.Ready == trace.Never {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // feedOne sends for the inputs of the next task of the lane that will be free soonest, unless that would

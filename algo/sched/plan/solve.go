@@ -26,7 +26,24 @@ type outline struct {
 }
 
 // solve plans a problem in about so many steps: first the zones, then the slots.
+// With a handful of tasks the timetable's details decide, and several short searches beat one long one.
 func solve(p *problem, d *dice, steps int) solution {
+	tries := 1
+	if len(p.tasks) <= handful {
+		tries = 4
+	}
+	best := solveOnce(p, d, steps/tries)
+	for try := 1; try < tries && !p.nearFloor(best.makespan); try++ {
+		if next := solveOnce(p, d, steps/tries); next.makespan < best.makespan {
+			best = next
+		}
+	}
+	return best
+}
+
+const handful = 24
+
+func solveOnce(p *problem, d *dice, steps int) solution {
 	zoneSteps := steps / 4
 	if p.pooled() {
 		zoneSteps = steps * 3 / 4
@@ -111,7 +128,7 @@ func refine(p *problem, z zoning, within []model.NodeID, tree *broadcast, d *dic
 	return best
 }
 
-// The packing's rounds, and its first temperature as a share of a typical task's time.
+// The packing's rounds, and its first temperature as a share of a typical task's time. Few tasks need more heat.
 const (
 	packingRounds = 6
 	packingHeat   = 0.03
@@ -125,7 +142,7 @@ const fewTasks = 100
 // timetable for them, and packs again with the arrivals known, so every plan's makespan is exact.
 func detail(p *problem, o outline, d *dice, steps int) solution {
 	k := newPacking(p, o, d)
-	rounds, heat, end := packingRounds, packingHeat, d.steps+steps
+	rounds, heat, end := packingRounds, max(packingHeat, 1.5/float64(len(p.tasks))), d.steps+steps
 	if p.pooled() && len(p.tasks) > fewTasks {
 		rounds = 1
 	}
