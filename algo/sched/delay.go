@@ -147,12 +147,13 @@ func (s *delay) rerank(v *sim.View, j *delayJob) {
 // offer gives a slot to the first job that will have it.
 func (s *delay) offer(v *sim.View, host model.NodeID) {
 	for _, j := range s.active {
-		if s.maps.pick(j.id, host, model.Remote) == model.None {
+		switch {
+		case s.maps.pick(j.id, host, model.Remote) == model.None:
 			j.waiting = false // its maps have lost their data
-		} else if s.launch(v, j, host) {
+		case s.launch(v, j, host):
 			s.rerank(v, j)
 			return
-		} else {
+		default:
 			j.beginWait(v.Now())
 		}
 	}

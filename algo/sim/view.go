@@ -69,11 +69,15 @@ func (v *View) Inputs(t model.TaskID) []model.ObjectID {
 
 // Estimate returns a task's work in seconds at speed 1, off by as much as the scenario's estimate error.
 func (v *View) Estimate(t model.TaskID) float64 {
-	work, off := v.known(t).work, v.e.EstimateError
+	state, off := v.known(t), v.e.EstimateError
 	if off == 0 {
-		return work
+		return state.work
 	}
-	return float64(work * (1 - off + float64(2*off*v.e.estimates.At(uint64(t)))))
+	draw := v.e.estimates.At(uint64(t))
+	if state.reduce { // their numbers follow all the maps', and so would tell of jobs to come
+		draw = v.e.estimates.Row(v.e.Tasks[t].Name).At(0)
+	}
+	return float64(state.work * (1 - off + float64(2*off*draw)))
 }
 
 func (v *View) known(t model.TaskID) *task {
