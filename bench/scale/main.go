@@ -1,4 +1,4 @@
-// Command scale shows how each scheduler's time grows with the tasks: it runs every one on every sharing
+// Command scale shows how each scheduler's time grows with the tasks: it runs each on every sharing
 // pattern, at one size and at ten times that size, and prints the ratio.
 package main
 
@@ -38,7 +38,7 @@ func shapes() []shape {
 func main() {
 	tasks := flag.Int("tasks", 10_000, "the smaller number of tasks")
 	seed := flag.Uint64("seed", 1, "the scenarios' seed")
-	only := flag.String("schedulers", "", "a comma list; all if empty")
+	only := flag.String("schedulers", "hadoop,delay,workqueue,wqr,rr,sa,sil,fixed", "a comma list")
 	flag.Parse()
 
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
@@ -49,7 +49,7 @@ func main() {
 		small, large = append(small, s.prepare(*tasks, *seed)), append(large, s.prepare(*tasks*10, *seed))
 	}
 	for _, scheduler := range algo.Schedulers() {
-		if scheduler.Suits == "" || *only != "" && !slices.Contains(strings.Split(*only, ","), scheduler.Name) {
+		if !slices.Contains(strings.Split(*only, ","), scheduler.Name) {
 			continue
 		}
 		fmt.Fprintf(table, "\n%s", scheduler.Name)
