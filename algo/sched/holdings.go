@@ -22,6 +22,8 @@ type holdings struct {
 	base     []int64 // by place: the bytes of common objects there
 	started  bool    // the first tasks have come
 	rankings []*ranking
+	spare    []share
+	credited []credited     // scratch
 	arrivals []model.TaskID // scratch
 	sums     []int64        // scratch, by place
 }
@@ -166,7 +168,7 @@ func (h *holdings) count(t model.TaskID) {
 		}
 		for _, place := range object.places {
 			if h.sums[place] == 0 {
-				task.shares = append(task.shares, share{place: place})
+				h.addShare(t, place)
 			}
 			h.sums[place] += size
 		}
@@ -210,21 +212,49 @@ func (h *holdings) set(o model.ObjectID, place model.NodeID, held bool) bool {
 	return true
 }
 
-// credit changes the share at a place of each reader of an object.
+// credit changes the share at a place of each reader of an object. The readers lie far apart in memory,
+// and three short loops let the processor wait for many at once, where one long loop would wait for each.
 func (h *holdings) credit(o model.ObjectID, place model.NodeID, change int64) {
+	h.credited = h.credited[:0]
 	for _, t := range h.objects[o].readers {
-		if !h.matters(t) {
-			continue
+		if h.matters(t) {
+			h.credited = append(h.credited, credited{task: t, shares: h.tasks[t].shares})
 		}
-		task := &h.tasks[t]
-		i := slices.IndexFunc(task.shares, func(s share) bool { return s.place == place })
-		if i < 0 {
-			i, task.shares = len(task.shares), append(task.shares, share{place: place})
+	}
+	for i := range h.credited {
+		c := &h.credited[i]
+		for c.at < len(c.shares) && c.shares[c.at].place != place {
+			c.at++
 		}
-		if task.shares[i].bytes += change; change > 0 {
+	}
+	for _, c := range h.credited {
+		if c.at == len(c.shares) {
+			c.shares = h.addShare(c.task, place)
+		}
+		if c.shares[c.at].bytes += change; change > 0 {
 			for _, r := range h.rankings {
-				r.addAt(t, task.shares[i])
+				r.addAt(c.task, c.shares[c.at])
 			}
 		}
 	}
+}
+
+type credited struct {
+	task   model.TaskID
+	shares []share
+	at     int // the place's share, or past the last if it has none
+}
+
+// addShare gives a task an empty share at a place, and returns its shares. The first few come from a chunk.
+func (h *holdings) addShare(t model.TaskID, place model.NodeID) []share {
+	const few, chunk = 4, 1024
+	task := &h.tasks[t]
+	if cap(task.shares) == 0 {
+		if len(h.spare) == 0 {
+			h.spare = make([]share, chunk)
+		}
+		task.shares, h.spare = h.spare[:0:few], h.spare[few:]
+	}
+	task.shares = append(task.shares, share{place: place})
+	return task.shares
 }

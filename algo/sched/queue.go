@@ -1,6 +1,8 @@
 package sched
 
 import (
+	"slices"
+
 	"localitylab/algo/model"
 )
 
@@ -27,11 +29,17 @@ func (a ranked) before(b ranked) bool {
 // whoever reads the top checks whether it still holds.
 type heap []ranked
 
+// arity is how many children an entry has. Large heaps cost a miss of the processor's cache for each level.
+const arity = 4
+
 func (h *heap) push(entry ranked) {
+	if len(*h) == cap(*h) {
+		*h = slices.Grow(*h, len(*h)) // doubling copies far less than append does
+	}
 	*h = append(*h, entry)
 	s, at := *h, len(*h)-1
-	for at > 0 && entry.before(s[(at-1)>>1]) {
-		s[at], at = s[(at-1)>>1], (at-1)>>1
+	for at > 0 && entry.before(s[(at-1)/arity]) {
+		s[at], at = s[(at-1)/arity], (at-1)/arity
 	}
 	s[at] = entry
 }
@@ -47,9 +55,12 @@ func (h *heap) pop() ranked {
 
 func (h *heap) replaceTop(entry ranked) {
 	s, at := *h, 0
-	for child := 1; child < len(s); child = 2*at + 1 {
-		if child+1 < len(s) && s[child+1].before(s[child]) {
-			child++
+	for first := 1; first < len(s); first = arity*at + 1 {
+		child := first
+		for other := first + 1; other < min(first+arity, len(s)); other++ {
+			if s[other].before(s[child]) {
+				child = other
+			}
 		}
 		if !s[child].before(entry) {
 			break

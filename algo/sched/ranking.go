@@ -97,8 +97,11 @@ func (r *ranking) collect(h *heap, s search, atPlace bool) {
 	r.aside = r.aside[:0]
 	for len(*h) > 0 {
 		top := (*h)[0]
+		if len(r.found) == s.count && !top.before(r.found[s.count-1]) {
+			break // correcting it could only make it worse
+		}
 		t, own := model.TaskID(top.id), int64(0)
-		if atPlace {
+		if atPlace && r.held.matters(t) {
 			own = r.held.own(t, s.place)
 		}
 		rank, eligible := r.rank(t, own)
@@ -110,9 +113,6 @@ func (r *ranking) collect(h *heap, s search, atPlace bool) {
 		if current != top {
 			h.replaceTop(current)
 			continue
-		}
-		if len(r.found) == s.count && !top.before(r.found[s.count-1]) {
-			break
 		}
 		if s.skip == nil || !s.skip(t) {
 			r.keep(top, s.count)
