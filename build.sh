@@ -26,7 +26,7 @@ test_everything() {
   source .ci/tools.sh
   system_packages &
   local installing=$!
-  linters
+  install_linters
   go run ./cmd/site
   go build -o .tools/locality ./cmd/locality
   wait "$installing"

@@ -26,6 +26,7 @@ system_packages() {
 
 # conda-forge has them ready built; building them takes two minutes.
 install_linters() {
+  [ ! -x "$linters/bin/actionlint" ] || return 0
   if has micromamba; then
     micromamba create --quiet --yes --prefix "$linters" --channel conda-forge \
       "golangci-lint=$golangci_version" "actionlint=$actionlint_version"

@@ -136,6 +136,8 @@ func scriptFor(b block) string {
 		return "locality assign -"
 	case b.language == "json":
 		return "locality run -"
+	case b.language == "markdown":
+		return "locality lesson - --variants 3"
 	case b.language == "python":
 		return "cat > example.star; locality run public/examples/grid-disjointed.json --script example.star"
 	}

@@ -114,7 +114,10 @@ func naiveFrame(r *replay.Replay, time float64) *replay.Frame {
 		}))
 		for o, object := range m.Objects {
 			gained := func(c trace.Copy) bool { return int(c.Object) == o && c.At == n && c.Since <= time && time < c.Until }
-			if slices.Contains(object.At, n) || slices.ContainsFunc(r.Trace.Copies, gained) {
+			if slices.Contains(object.At, n) {
+				f.Stored[n] += float64(object.Size) / float64(object.Needs) // a piece, if it is erasure-coded
+			}
+			if slices.ContainsFunc(r.Trace.Copies, gained) {
 				f.Stored[n] += float64(object.Size)
 			}
 		}

@@ -105,12 +105,19 @@ func (e *engine) addHolder(state *object, n model.NodeID) {
 	}
 }
 
+// removeHolder takes out a node's last entry, which leaves it any piece of the object that it started with.
 func (e *engine) removeHolder(state *object, n model.NodeID) {
-	isN := func(holder model.NodeID) bool { return holder == n }
+	without := func(holders []model.NodeID) []model.NodeID {
+		i := len(holders) - 1
+		for holders[i] != n {
+			i--
+		}
+		return slices.Delete(holders, i, i+1)
+	}
 	if state.count == crowded {
-		e.crowds[state.few[0]] = slices.DeleteFunc(e.crowds[state.few[0]], isN)
+		e.crowds[state.few[0]] = without(e.crowds[state.few[0]])
 	} else {
-		state.count = uint8(len(slices.DeleteFunc(state.few[:state.count], isN)))
+		state.count = uint8(len(without(state.few[:state.count])))
 	}
 }
 

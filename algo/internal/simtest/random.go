@@ -23,11 +23,12 @@ type Features struct {
 	Failures bool // all of them end, so every run can finish
 	Ruin     bool // failures that never end
 	Repair   bool
+	Erasure  bool // some objects are erasure-coded
 	Load     bool // background load and wrong estimates
 }
 
 // Recoverable is everything that leaves a run able to finish.
-var Recoverable = Features{Ties: true, Storage: true, Arrivals: true, Reduces: true, Failures: true, Repair: true, Load: true}
+var Recoverable = Features{Ties: true, Storage: true, Arrivals: true, Reduces: true, Failures: true, Repair: true, Erasure: true, Load: true}
 
 // Scenario draws a small scenario in which every task has a host for the scheduler fixed.
 // Each allowed feature is used about half the time.
@@ -41,7 +42,7 @@ func Scenario(t *rapid.T, allowed Features) *scenario.Scenario {
 			Ties: use(allowed.Ties, "ties"), Storage: use(allowed.Storage, "storage"),
 			Arrivals: use(allowed.Arrivals, "arrivals"), Reduces: use(allowed.Reduces, "reduces"),
 			Failures: use(allowed.Failures, "failures"), Ruin: use(allowed.Ruin, "ruin"),
-			Repair: use(allowed.Repair, "repair"), Load: use(allowed.Load, "load"),
+			Repair: use(allowed.Repair, "repair"), Load: use(allowed.Load, "load"), Erasure: use(allowed.Erasure, "erasure"),
 		},
 	}
 	d.topology(rapid.IntRange(0, 3).Draw(t, "sites"), rapid.IntRange(0, 3).Draw(t, "racks"), rapid.IntRange(1, 8).Draw(t, "hosts"))
@@ -136,6 +137,9 @@ func (d *drawing) workload(objects, tasks int) {
 		places := append(append([]string{}, d.sites...), d.hosts...)
 		for _, j := range d.Perm(len(places))[:1+d.IntN(min(3, len(places)))] {
 			o.At = append(o.At, places[j])
+		}
+		if d.Erasure && len(o.At) > 1 && d.oneIn(2) {
+			o.Needs = 2
 		}
 		d.s.Data = append(d.s.Data, o)
 	}
