@@ -194,6 +194,6 @@ func (d *drawing) repository(n *model.Node, b plot.Box, a *Activity) {
 	}
 	font := plot.Font{Size: 10.5, Colour: plot.Muted, Anchor: plot.End}
 	d.text(b.X+b.W-6, Centre(b).Y, note, font)
-	room := plot.Box{X: b.X + 5, Y: Centre(b).Y - chipHeight/2, W: b.W - 16 - font.Width(note), H: chipHeight}
+	room := plot.Box{X: b.X + 5, Y: Centre(b).Y - chipHeight/2, W: b.W - 22 - font.Width(note), H: chipHeight}
 	d.chips(room, 1, Ref{Thing: Replica, On: n.Name}, a.Copies, a.Held)
 }

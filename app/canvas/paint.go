@@ -12,12 +12,6 @@ import (
 	"localitylab/app/browser"
 )
 
-// Paint draws a picture on a canvas element, in the page's theme. It sizes the canvas's pixels, and leaves
-// its size on the page to CSS.
-func Paint(element app.Value, p *plot.Picture) {
-	paint(element, p, themeOf(element), pixelRatio())
-}
-
 func pixelRatio() float64 { return app.Window().Get("devicePixelRatio").Float() }
 
 const prefersDark = "(prefers-color-scheme: dark)"
@@ -81,6 +75,7 @@ type brush struct {
 	hatch  plot.Hatch
 }
 
+// paint draws a picture on a canvas element. It sizes the canvas's pixels, and leaves its size on the page to CSS.
 func paint(element app.Value, p *plot.Picture, theme plot.Theme, ratio float64) {
 	resize(element, int(math.Round(p.Width*ratio)), int(math.Round(p.Height*ratio)))
 	c := painter{
