@@ -2,6 +2,8 @@
 # Builds, serves, tests and measures Locality Lab.
 set -euo pipefail
 cd "$(dirname "$0")"
+# shellcheck source=.ci/tools.sh
+source .ci/tools.sh
 
 usage() {
   cat <<'END'
@@ -22,8 +24,6 @@ browser_tests() {
 
 # The steps overlap, since installing and browser tests both spend much of their time waiting.
 test_everything() {
-  # shellcheck source=.ci/tools.sh
-  source .ci/tools.sh
   system_packages &
   local installing=$!
   install_linters
@@ -53,7 +53,7 @@ case $command in
     ;;
   test) test_everything ;;
   e2e)
-    [ -d node_modules ] || npm ci --no-audit --no-fund --loglevel=error
+    node_packages
     go run ./cmd/site -quick
     specs=()
     for name in "$@"; do specs+=("app/e2e/$name.test.js"); done

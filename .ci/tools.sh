@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Functions that find or install what the tests need, and a PATH that has it. build.sh reads this from the project's root.
+# Functions that find or install what the tests need, and a PATH that has it. Read it from the project's root.
 
 readonly golangci_version=2.12.2 actionlint_version=1.7.12
 readonly linters="$PWD/.tools/linters-$golangci_version-$actionlint_version"

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"localitylab/algo/generate"
 	"localitylab/algo/internal/simtest"
 	"localitylab/algo/model"
 	"localitylab/algo/param"
@@ -88,18 +87,10 @@ func TestAHookStopsTheWork(t *testing.T) {
 
 func recipes(t testing.TB, topology, workload string, settings param.Settings) *model.Model {
 	sizes := param.Settings{"hosts": "20"}
-	s, err := generate.Expand(&scenario.Scenario{
+	return simtest.Build(t, &scenario.Scenario{
 		Version: scenario.Version, Seed: 1,
 		Topology: &scenario.Recipe{Generator: topology, Settings: sizes}, Workload: &scenario.Recipe{Generator: workload, Settings: settings},
 	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	m, err := model.Build(s)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
 }
 
 // BenchmarkAll bounds 100,000 tasks of each pattern.

@@ -7,7 +7,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"localitylab/algo/generate"
 	"localitylab/algo/internal/simtest"
 	"localitylab/algo/model"
 	"localitylab/algo/param"
@@ -74,10 +73,10 @@ func TestSpeculationCopiesAStragglerOnce(t *testing.T) {
 		m4 on a 8/8/16 done`)
 }
 
-// drawCluster draws a MapReduce scenario as lists.
+// drawCluster draws the recipes of a MapReduce scenario.
 func drawCluster(t *rapid.T, minRacks, minReplicas int) *scenario.Scenario {
 	between := func(low, high int, name string) string { return fmt.Sprint(rapid.IntRange(low, high).Draw(t, name)) }
-	s, err := generate.Expand(&scenario.Scenario{
+	return &scenario.Scenario{
 		Version: scenario.Version, Seed: rapid.Uint64Range(0, 1<<32).Draw(t, "seed"),
 		Topology: &scenario.Recipe{Generator: "cluster", Settings: param.Settings{
 			"racks": between(minRacks, 4, "racks"), "hosts": between(1, 3, "hosts"), "slots": between(1, 3, "slots"), "speedSpread": "0.5",
@@ -86,11 +85,7 @@ func drawCluster(t *rapid.T, minRacks, minReplicas int) *scenario.Scenario {
 			"input": between(1, 900, "input") + "MiB", "replication": between(minReplicas, 4, "replicas"),
 			"jobs": between(1, 3, "jobs"), "reduces": between(0, 6, "reduces"),
 		}},
-	})
-	if err != nil {
-		t.Fatal(err)
 	}
-	return s
 }
 
 func TestMapLeavesItsReplicasOnlyWhenTheyAreFull(t *testing.T) {
@@ -146,17 +141,11 @@ func TestLosingAnyRackAtAnyInstantLosesNoBlock(t *testing.T) {
 }
 
 func TestHadoopOnOneRackAnEmptyRackAndFewerHostsThanReplicas(t *testing.T) {
-	s, err := scenario.Parse([]byte(`{"version": 1,
+	m := simtest.Parse(t, `{"version": 1,
 		"nodes": [{"id": "empty", "kind": "rack"}, {"id": "r", "kind": "rack"}, {"id": "a", "kind": "host", "parent": "r"}, {"id": "b", "kind": "host", "parent": "r"}],
-		"workload": {"generator": "mapreduce", "input": "256MiB", "replication": 3, "workSpread": 0, "reduces": 0}}`))
-	if err == nil {
-		s, err = generate.Expand(s)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
+		"workload": {"generator": "mapreduce", "input": "256MiB", "replication": 3, "workSpread": 0, "reduces": 0}}`)
 	// Both hosts have all four blocks, and run two 10 s maps each.
-	result := record(t, simtest.Build(t, s), hadoopEntry.New(resolve(t, hadoopEntry, nil)))
+	result := record(t, m, hadoopEntry.New(resolve(t, hadoopEntry, nil)))
 	if result.End != 20 || result.Metrics.Locality != (report.Locality{Node: 4}) {
 		t.Errorf("the makespan is %v and locality %+v", result.End, result.Metrics.Locality)
 	}

@@ -3,7 +3,6 @@ package sched
 import (
 	"testing"
 
-	"localitylab/algo/generate"
 	"localitylab/algo/internal/simtest"
 	"localitylab/algo/param"
 	"localitylab/algo/scenario"
@@ -14,15 +13,11 @@ import (
 func BenchmarkPatterns(b *testing.B) {
 	for _, pattern := range []string{"one-many", "disjointed", "random"} {
 		b.Run(pattern, func(b *testing.B) {
-			s, err := generate.Expand(&scenario.Scenario{
+			m := simtest.Build(b, &scenario.Scenario{
 				Version: scenario.Version, Seed: 1,
 				Topology: &scenario.Recipe{Generator: "grid", Settings: param.Settings{"sites": "10", "hosts": "10"}},
 				Workload: &scenario.Recipe{Generator: pattern, Settings: param.Settings{"tasks": "100000"}},
 			})
-			if err != nil {
-				b.Fatal(err)
-			}
-			m := simtest.Build(b, s)
 			for _, entry := range []Entry{hadoopEntry, delayEntry, wqrEntry, rrEntry, saEntry, silEntry} {
 				b.Run(entry.Name, func(b *testing.B) {
 					b.ReportAllocs()

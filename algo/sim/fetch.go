@@ -134,12 +134,12 @@ func (e *engine) legEnded(a *attempt, t *transfer, outcome trace.Outcome) {
 		i++
 	}
 	a.fetches[i].transfer = nil
-	if t.replica == nil && outcome == trace.Done {
-		if t.from != t.to {
-			a.read += t.size
-		}
-		a.dropFetch(i)
-	} else if t.purpose == trace.Shuffle {
+	// An input needs another leg if this one failed, or only left a copy nearby.
+	delivered := t.replica == nil && outcome == trace.Done
+	if delivered && t.from != t.to {
+		a.read += t.size
+	}
+	if delivered || t.purpose == trace.Shuffle {
 		a.dropFetch(i)
 	}
 	if t.purpose == trace.Shuffle {

@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"localitylab/algo/generate"
 	"localitylab/algo/model"
 	"localitylab/algo/scenario"
 	"localitylab/algo/units"
@@ -51,17 +52,21 @@ func Scenario(t *rapid.T, allowed Features) *scenario.Scenario {
 	return d.s
 }
 
-// Build returns the model of a scenario that must be valid.
+// Build returns the model of a scenario that must be valid. It may have recipes.
 func Build(t rapid.TB, s *scenario.Scenario) *model.Model {
 	t.Helper()
-	m, err := model.Build(s)
+	lists, err := generate.Expand(s)
+	if err != nil {
+		t.Fatalf("%v in\n%s", err, scenario.Encode(s))
+	}
+	m, err := model.Build(lists)
 	if err != nil {
 		t.Fatalf("%v in\n%s", err, scenario.Encode(s))
 	}
 	return m
 }
 
-// Parse returns the model of a scenario's text, which must be valid and have no recipes.
+// Parse returns the model of a scenario's text, which must be valid.
 func Parse(t rapid.TB, text string) *model.Model {
 	t.Helper()
 	s, err := scenario.Parse([]byte(text))

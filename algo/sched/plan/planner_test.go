@@ -9,7 +9,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"localitylab/algo/generate"
 	"localitylab/algo/internal/simtest"
 	"localitylab/algo/model"
 	"localitylab/algo/param"
@@ -95,15 +94,7 @@ func recipes(t testing.TB, s scenario.Scenario, topology, workload string) *mode
 		return &scenario.Recipe{Generator: words[0], Settings: settings}
 	}
 	s.Version, s.Seed, s.Topology, s.Workload = scenario.Version, 7, recipe(topology), recipe(workload)
-	lists, err := generate.Expand(&s)
-	if err != nil {
-		t.Fatal(err)
-	}
-	m, err := model.Build(lists)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
+	return simtest.Build(t, &s)
 }
 
 // Nothing but the plan decides an undisturbed run, so the engine must confirm the private simulation.
