@@ -288,7 +288,14 @@ test("on a phone a finger places a task and pinches, and otherwise scrolls the p
 
   const h1 = await where(page, "h1");
   await swipe([h1, { x: h1.x, y: h1.y - 60 }]);
-  await eventually(async () => assert.ok((await page.evaluate(() => window.scrollY)) > 0));
+  const scrolled = () => page.evaluate(() => window.scrollY);
+  await eventually(async () => assert.ok((await scrolled()) > 0));
+  // The page glides on after the finger lifts, and would carry the picture away from under the next two.
+  await eventually(async () => {
+    const from = await scrolled();
+    await page.waitForTimeout(200);
+    assert.equal(await scrolled(), from);
+  });
 
   const gap = async () => (await where(page, "h2")).y - (await where(page, "h1")).y;
   const [before, { x, y }] = [await gap(), await where(page, "r1")];

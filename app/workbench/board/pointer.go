@@ -53,8 +53,9 @@ func (b *Board) listenToPointer() {
 	})
 	b.listen(picture, "wheel", b.wheel)
 	// A finger scrolls the page, unless it has taken hold of something or the picture is zoomed.
+	// A scroll that is already under way cannot be stopped, and the browser logs an error for trying.
 	b.listen(picture, "touchmove", func(e app.Event) {
-		if g := b.gesture; b.roamed || g.holding || g.kind == pinching {
+		if g := b.gesture; (b.roamed || g.holding || g.kind == pinching) && e.Get("cancelable").Bool() {
 			e.PreventDefault()
 		}
 	})
