@@ -13,12 +13,15 @@ type outages struct {
 	down    int                // nodes
 	subtree [][]model.NodeID   // by node: itself and all below it
 	held    [][]model.ObjectID // by node: what it holds, and what it once held
+	// witness is, by object, a holder that was up when it was last looked for, or None. While it is, no other matters.
+	witness []model.NodeID
 }
 
 func newOutages(m *model.Model) *outages {
 	o := &outages{
 		subtree: make([][]model.NodeID, len(m.Nodes)),
 		held:    make([][]model.ObjectID, len(m.Nodes)),
+		witness: slices.Repeat([]model.NodeID{model.None}, len(m.Objects)),
 	}
 	for n := range model.NodeID(len(m.Nodes)) {
 		for top := n; top != model.None; top = m.Nodes[top].Parent {
@@ -115,7 +118,7 @@ func (e *engine) recheck(o model.ObjectID) {
 		state.gatherable = !state.gatherable
 		e.announcePieces(o)
 	}
-	lost := !state.gatherable && !slices.ContainsFunc(e.holders(o), e.up)
+	lost := !state.gatherable && !e.anyHolderUp(o)
 	if lost == state.unavailable {
 		return
 	}
@@ -125,6 +128,23 @@ func (e *engine) recheck(o model.ObjectID) {
 		by = +1
 	}
 	e.changeUnmet(e.depends.graph.Readers(o), by)
+}
+
+func (e *engine) anyHolderUp(o model.ObjectID) bool {
+	if e.outages == nil {
+		return len(e.holders(o)) > 0
+	}
+	witness := &e.outages.witness[o]
+	if *witness != model.None && e.up(*witness) {
+		return true
+	}
+	for _, n := range e.holders(o) {
+		if e.up(n) {
+			*witness = n
+			return true
+		}
+	}
+	return false
 }
 
 // announcePieces tells the scheduler that all of an erasure-coded block has become useless, or useful again.

@@ -78,6 +78,9 @@ func (e *engine) addHolder(o model.ObjectID, n model.NodeID) {
 }
 
 func (e *engine) removeHolder(o model.ObjectID, n model.NodeID) {
+	if e.outages != nil {
+		e.outages.witness[o] = model.None
+	}
 	holders := without(e.holders(o), n)
 	if len(holders) >= scannedHolders {
 		e.indexes[o].remove(&e.Topology, n)

@@ -26,6 +26,7 @@ type repair struct {
 	rng       *rand.Rand
 	hosts     []repairHost
 	wanted    []int32                  // by object: the hosts that it started on, or inPieces
+	spare     []int32                  // by object: no more than the copies or pieces that it has beyond those wanted
 	believed  []bool                   // by node: it is a host that HDFS has not given up on
 	short     [][]model.ObjectID       // scratch: blocks by how many copies they lack
 	sources   []model.NodeID           // scratch
@@ -56,6 +57,7 @@ func newRepair(m *model.Model, s Store) *repair {
 		scheduled: make([]bool, len(m.Objects)),
 		ready:     bitset.New[model.NodeID](len(m.Nodes)),
 		wanted:    make([]int32, len(m.Objects)),
+		spare:     slices.Repeat([]int32{-1}, len(m.Objects)),
 		believed:  make([]bool, len(m.Nodes)),
 	}
 	for _, host := range m.Hosts {
@@ -92,6 +94,7 @@ func (r *repair) Observe(e Event) {
 			r.ended(e.Copy.Object, e.Copy.From)
 		}
 	case Evicted, Dropped:
+		r.spare[e.Object] = -1
 		if e.Kind == Dropped || r.Cache != model.NoCache || r.Policies.Replicate != "" {
 			r.review = append(r.review, e.Object) // the copy may have stood for a lost one
 		}
@@ -102,7 +105,11 @@ func (r *repair) declareDead(top model.NodeID) {
 	for _, n := range r.Nodes[top].Hosts {
 		if h := &r.hosts[n]; !r.store.Up(n) && !h.dead && h.downSince+r.RepairAfter <= r.store.Now() {
 			h.dead, r.believed[n] = true, false
-			r.review = append(r.review, r.store.Held(n)...)
+			held := r.store.Held(n)
+			for _, o := range held {
+				r.spare[o]--
+			}
+			r.review = append(r.review, held...)
 		}
 	}
 }
@@ -130,14 +137,15 @@ func (r *repair) Act() {
 	}
 }
 
-// queueReviewed empties the review. A failure puts all that a host held there, so each block is looked at only once.
+// queueReviewed empties the review. A failure puts all that a host held there, and most of that lacks nothing.
 func (r *repair) queueReviewed() {
 	for _, o := range r.review {
-		if r.scheduled[o] {
+		if r.spare[o] >= 0 || r.scheduled[o] {
 			continue
 		}
 		r.store.Step()
 		lacks := r.shortage(o)
+		r.spare[o] = int32(-lacks)
 		for lacks > len(r.short) {
 			r.short = append(r.short, nil)
 		}
