@@ -43,7 +43,7 @@ var delayEntry = Entry{
 	New: func(options param.Values) sim.Scheduler {
 		return &delay{
 			by: options.Choice("order"), nodeWait: options.Seconds("nodeWait"), rackWait: options.Seconds("rackWait"),
-			skips: options.Number("skips"),
+			skips: options.Number("skips"), parkFrom: longSearch,
 		}
 	},
 }
@@ -52,9 +52,11 @@ type delay struct {
 	by                 string // the order of jobs
 	nodeWait, rackWait float64
 	skips              float64 // +Inf when the delay is counted in seconds
+	parkFrom           int     // see hostWaiters.least
 
 	maps      *mapQueues
 	order     *jobOrder
+	parked    *hostWaiters
 	localRule *trace.Rule
 	jobs      []delayJob // by job
 	idle      bool       // the last Decide left slots free
@@ -73,8 +75,10 @@ func (s *delay) Decide(v *sim.View) {
 	if s.maps == nil {
 		_, _, jobs := v.Capacity()
 		s.maps, s.order, s.jobs = newMapQueues(v), newJobOrder(v, s.by), make([]delayJob, jobs)
+		s.parked = newHostWaiters(v, s.order, s.maps, s.parkFrom)
 		s.localRule = localRules[s.by]
 	}
+	s.parked.releaseDue(v.Now())
 	s.offerSlots(v)
 	for s.countsSkips() && v.FreeHostCount() > 0 && v.WaitingCount() > 0 {
 		s.offerSlots(v)
@@ -114,6 +118,9 @@ func (s *delay) anyAcceptsMore(now float64) bool {
 }
 
 func (s *delay) follow(v *sim.View, event sim.Event) {
+	if event.Kind == sim.TaskWaiting || event.Kind == sim.AttemptEnded || event.Kind == sim.TaskUndone {
+		s.parked.release(event.Job)
+	}
 	s.maps.follow(event)
 	s.order.follow(v, event)
 	switch event.Kind {
@@ -145,6 +152,14 @@ func (s *delay) rerank(v *sim.View, j *delayJob) {
 
 // offer gives a slot to the first job that accepts it.
 func (s *delay) offer(v *sim.View, host model.NodeID) {
+	s.parked.releaseIfBlocked(v)
+	s.parked.releaseAt(host, s.maps)
+	s.parked.passed = s.parked.passed[:0]
+	s.walkJobs(v, host)
+	s.parkPassed(v.Now())
+}
+
+func (s *delay) walkJobs(v *sim.View, host model.NodeID) {
 	for id := range s.order.all {
 		switch j := &s.jobs[id]; {
 		case !s.maps.hasWaiting(id):
@@ -155,6 +170,7 @@ func (s *delay) offer(v *sim.View, host model.NodeID) {
 		default:
 			j.beginWait(v.Now())
 			j.skipped++
+			s.parked.passed = append(s.parked.passed, id)
 		}
 	}
 }
@@ -220,19 +236,25 @@ func (s *delay) accepts(j *delayJob, now float64) model.Locality {
 
 // waitForIdleSlots is for when slots stay free: every job that has maps left has let them pass.
 func (s *delay) waitForIdleSlots(v *sim.View) {
+	s.parked.releaseIfBlocked(v)
 	for id := range s.order.all {
-		j := &s.jobs[id]
-		if v.Job(j.id).MapsWaiting == 0 {
-			j.waiting = false // its maps have lost their data
-			continue
-		}
-		j.beginWait(v.Now())
-		j.offeredAt = s.accepts(j, v.Now())
-		rack, anywhere := s.deadlines(j, j.since)
-		if rack > v.Now() {
-			v.WakeAt(rack)
-		} else if anywhere > v.Now() {
-			v.WakeAt(anywhere)
-		}
+		s.noteWait(v, &s.jobs[id])
+	}
+	s.parked.takeUnnoted(func(id model.JobID) { s.noteWait(v, &s.jobs[id]) })
+}
+
+// noteWait asks to be woken when a job that has let idle slots pass comes to accept more.
+func (s *delay) noteWait(v *sim.View, j *delayJob) {
+	if v.Job(j.id).MapsWaiting == 0 {
+		j.waiting = false // its maps have lost their data
+		return
+	}
+	j.beginWait(v.Now())
+	j.offeredAt = s.accepts(j, v.Now())
+	rack, anywhere := s.deadlines(j, j.since)
+	if rack > v.Now() {
+		v.WakeAt(rack)
+	} else if anywhere > v.Now() {
+		v.WakeAt(anywhere)
 	}
 }

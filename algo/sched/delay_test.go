@@ -2,10 +2,12 @@ package sched
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"testing"
 
 	"localitylab/algo/internal/simtest"
+	"localitylab/algo/param"
 	"localitylab/algo/sim"
 )
 
@@ -43,9 +45,16 @@ func TestDelayServesTheJobWithFewestRunningTasks(t *testing.T) {
 }
 
 func TestDelayLosesNothingByItsShortcuts(t *testing.T) {
-	sameAsTwin(t, delayEntry, withGraphs(simtest.Recoverable), func() sim.Scheduler {
+	parkingFrom := func(jobs int) *delay {
 		s := delayEntry.New(resolve(t, delayEntry, nil)).(*delay)
-		// The twin offers every idle host again at every event, and checks the order of the jobs.
+		s.parkFrom = jobs
+		return s
+	}
+	eager := delayEntry
+	eager.New = func(param.Values) sim.Scheduler { return parkingFrom(1) }
+	sameAsTwin(t, eager, withGraphs(simtest.Recoverable), func() sim.Scheduler {
+		s := parkingFrom(math.MaxInt)
+		// The twin parks no job, offers every idle host again at every event, and checks the order of the jobs.
 		return sim.DecideFunc(func(v *sim.View) {
 			v.RefreshAll()
 			s.Decide(v)

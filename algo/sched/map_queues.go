@@ -19,9 +19,18 @@ type mapQueues struct {
 	// The maps that read a block form a linked list, which ends with None.
 	head, tail []model.TaskID // by object
 	next       []model.TaskID // by task
+	// listedAt has, by task, some holders under which it is sure to be listed, and None if it is in its job's all.
+	// It is nil until a node fails: each return of a node would then list all its waiting maps a second time.
+	listedAt [][]model.NodeID
+	// created, if set, hears of each queue that is made for a host.
+	created func(id model.JobID, host model.NodeID, near *queue)
 }
 
+// mostListedAt keeps the lists of listedAt short enough to scan.
+const mostListedAt = 16
+
 type jobQueues struct {
+	id             model.JobID
 	all, inputless queue
 	near           map[model.NodeID]*queue
 }
@@ -38,16 +47,45 @@ func newMapQueues(v *sim.View) *mapQueues {
 func (q *mapQueues) follow(event sim.Event) {
 	switch event.Kind {
 	case sim.JobArrived:
-		q.jobs[event.Job] = &jobQueues{near: map[model.NodeID]*queue{}}
+		q.jobs[event.Job] = &jobQueues{id: event.Job, near: map[model.NodeID]*queue{}}
 	case sim.TaskWaiting:
 		q.add(event.Task, q.jobs[event.Job])
 	case sim.CopyAdded:
 		for t := q.head[event.Object]; t != model.None; t = q.next[t] {
-			if q.v.IsWaiting(t) {
+			if q.v.IsWaiting(t) && q.noteListed(t, event.Node) {
 				q.addNear(t, q.jobs[q.v.Task(t).Job], event.Node)
 			}
 		}
+	case sim.NodeDown:
+		if q.listedAt == nil {
+			q.listedAt = make([][]model.NodeID, len(q.block))
+		}
 	}
+}
+
+// noteListed notes that a map is to be listed under a holder, and reports whether that may be new.
+func (q *mapQueues) noteListed(t model.TaskID, holder model.NodeID) bool {
+	if q.listedAt == nil {
+		return true
+	}
+	if slices.Contains(q.listedAt[t], holder) {
+		return false
+	}
+	if len(q.listedAt[t]) < mostListedAt {
+		q.listedAt[t] = append(q.listedAt[t], holder)
+	}
+	return true
+}
+
+// first returns the first waiting map of a queue, or None. Unless n is None, its block must be at or below n.
+func (q *mapQueues) first(maps *queue, n model.NodeID) model.TaskID {
+	return maps.first(func(t model.TaskID) bool {
+		wanted := q.v.IsWaiting(t) && (n == model.None || q.v.Holds(n, q.block[t]))
+		if !wanted && q.listedAt != nil {
+			q.listedAt[t] = q.listedAt[t][:0]
+		}
+		return wanted
+	})
 }
 
 func (q *mapQueues) add(t model.TaskID, j *jobQueues) {
@@ -58,7 +96,9 @@ func (q *mapQueues) add(t model.TaskID, j *jobQueues) {
 		}
 	}
 	q.block[t] = block
-	j.all.add(t)
+	if q.noteListed(t, model.None) {
+		j.all.add(t)
+	}
 	if block == model.None {
 		j.inputless.add(t)
 		return
@@ -69,7 +109,9 @@ func (q *mapQueues) add(t model.TaskID, j *jobQueues) {
 		q.next[last], q.tail[block] = t, t
 	}
 	for holder := range q.v.Holders(block) {
-		q.addNear(t, j, holder)
+		if q.noteListed(t, holder) {
+			q.addNear(t, j, holder)
+		}
 	}
 }
 
@@ -80,6 +122,9 @@ func (q *mapQueues) addNear(t model.TaskID, j *jobQueues, holder model.NodeID) {
 		if near == nil {
 			near = &queue{}
 			j.near[n] = near
+			if q.created != nil && q.v.Topology().Nodes[n].Kind == model.Host {
+				q.created(j.id, n, near)
+			}
 		}
 		near.add(t)
 	}
@@ -87,7 +132,7 @@ func (q *mapQueues) addNear(t model.TaskID, j *jobQueues, holder model.NodeID) {
 
 // hasWaiting reports whether any of a job's maps could start.
 func (q *mapQueues) hasWaiting(id model.JobID) bool {
-	return q.jobs[id].all.first(q.v.IsWaiting) != model.None
+	return q.first(&q.jobs[id].all, model.None) != model.None
 }
 
 // pick returns a job's first waiting map whose block is that near to a host, or None.
@@ -99,15 +144,15 @@ func (q *mapQueues) pick(id model.JobID, host model.NodeID, level model.Locality
 	case model.SiteLocal:
 		n = q.v.Topology().Nodes[host].Site
 	case model.Remote:
-		return j.all.first(q.v.IsWaiting)
+		return q.first(&j.all, model.None)
 	case model.NoInput:
-		return j.inputless.first(q.v.IsWaiting)
+		return q.first(&j.inputless, model.None)
 	}
 	near := j.near[n]
 	if near == nil {
 		return model.None
 	}
-	return near.first(func(t model.TaskID) bool { return q.v.IsWaiting(t) && q.v.Holds(n, q.block[t]) })
+	return q.first(near, n)
 }
 
 // start begins a map. Away from its block, the candidates that lost are the nodes that have all of it.

@@ -3,7 +3,6 @@ package sched
 import (
 	"slices"
 
-	"localitylab/algo/internal/pq"
 	"localitylab/algo/model"
 	"localitylab/algo/sim"
 )
@@ -11,13 +10,10 @@ import (
 // parkedJobs keeps out of the order each job whose turn is sure to be spent waiting, since no free slot is cheap
 // enough for any of its tasks. It comes back when something changes that could alter its turn or its wake-up.
 type parkedJobs struct {
-	v     *sim.View
-	order *jobOrder
-	costs *taskCosts
+	parking // each until it has waited enough for its nextCost
+	v       *sim.View
+	costs   *taskCosts
 
-	keys     sortedJobs // where they would be in the order
-	wakes    pq.Heap    // when each has waited enough for its nextCost
-	index    pq.Index
 	nextCost []float64    // by job: see jobSource
 	under    [][]jobUnder // by node: the jobs, parked or not, with tasks listed there, and some that had
 }
@@ -30,37 +26,17 @@ type jobUnder struct {
 
 func newParkedJobs(v *sim.View, order *jobOrder, costs *taskCosts) *parkedJobs {
 	p := &parkedJobs{
-		v: v, order: order, costs: costs, index: make(pq.Index, len(costs.jobs)),
+		parking: newParking(order, &sortedJobs{}), v: v, costs: costs,
 		nextCost: make([]float64, len(costs.jobs)), under: make([][]jobUnder, len(costs.nodes)),
 	}
 	costs.listed = p.listed
 	return p
 }
 
-func (p *parkedJobs) has(id model.JobID) bool { return p.index.Has(int32(id)) }
-
 // add parks a job that is in the order.
 func (p *parkedJobs) add(id model.JobID, nextCost, wake float64) {
-	p.order.remove(id)
-	p.keys.insert(p.order.jobs[id].jobKey)
-	p.index.Set(&p.wakes, int32(id), wake)
+	p.park(id, wake)
 	p.nextCost[id] = nextCost
-}
-
-// release puts a job back in the order, if it is parked.
-func (p *parkedJobs) release(id model.JobID) {
-	if p.has(id) {
-		p.index.Remove(&p.wakes, int32(id))
-		p.keys.delete(p.order.jobs[id].jobKey)
-		p.order.restore(id)
-	}
-}
-
-// releaseDue releases the jobs that wake by a time.
-func (p *parkedJobs) releaseDue(time float64) {
-	for len(p.wakes) > 0 && p.wakes[0].Key <= time {
-		p.release(model.JobID(p.wakes[0].ID))
-	}
 }
 
 // follow must see each event before the order does.
@@ -70,9 +46,7 @@ func (p *parkedJobs) follow(event sim.Event) {
 	case event.Kind == sim.TaskWaiting || event.Kind == sim.AttemptEnded:
 		p.release(event.Job)
 	case event.Kind == sim.TaskUndone || event.Kind == sim.CopyGone && p.unavailable(event.Object):
-		for len(p.wakes) > 0 { // tasks of any job may have stopped waiting
-			p.release(model.JobID(p.wakes[0].ID))
-		}
+		p.releaseAll() // tasks of any job may have stopped waiting
 	}
 }
 

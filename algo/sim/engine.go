@@ -71,6 +71,7 @@ type engine struct {
 	stages         []stage       // nil if there are none
 	jobs           []job
 	left           int // tasks that have never finished
+	blockings      int // how often a waiting task has become blocked
 	waiting        bitset.Set[model.TaskID]
 	running        bitset.Set[model.TaskID] // like waiting, without reduces
 	waitingReduces bitset.Set[model.TaskID]

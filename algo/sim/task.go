@@ -85,6 +85,9 @@ func (e *engine) wait(t model.TaskID) bool {
 		if state.status == done {
 			e.events = append(e.events, Event{Kind: TaskUndone, Task: t, Job: state.job}) // it calls for no decision
 		}
+		if state.status == waiting {
+			e.blockings++
+		}
 		e.setStatus(t, blocked)
 		return false
 	}

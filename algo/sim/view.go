@@ -108,6 +108,9 @@ func (v *View) IsDone(t model.TaskID) bool { return v.e.tasks[t].status == done 
 // WaitingCount returns how many tasks wait, excluding reduces.
 func (v *View) WaitingCount() int { return v.e.waiting.Len() }
 
+// Blockings counts the times that a task has stopped waiting because it lost an input, of which no event tells.
+func (v *View) Blockings() int { return v.e.blockings }
+
 // Waiting yields the waiting tasks in listed order, excluding reduces.
 func (v *View) Waiting(yield func(model.TaskID) bool) { v.e.waiting.All(yield) }
 
