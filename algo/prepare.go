@@ -18,6 +18,8 @@ type Prepared struct {
 	Model    *model.Model
 	// Notes say what was assumed. The list is never nil.
 	Notes []string
+	// Changes are the KEY=VALUE that a caller gave to Set beforehand, for exported files to name.
+	Changes []string
 
 	given  *scenario.Scenario             // with its recipes, for changes to them
 	bounds atomic.Pointer[[]report.Bound] // worked out by the first run

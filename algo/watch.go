@@ -1,9 +1,11 @@
 package algo
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"sync"
 
 	"localitylab/algo/analysis/explain"
@@ -13,6 +15,7 @@ import (
 	"localitylab/algo/present/export"
 	"localitylab/algo/present/gantt"
 	"localitylab/algo/present/gantt/viewport"
+	"localitylab/algo/present/summary"
 	"localitylab/algo/report"
 	"localitylab/algo/trace"
 )
@@ -22,7 +25,8 @@ type Watched struct {
 	*replay.Replay
 	Result *report.Run
 
-	path func() []explain.Step
+	prepared *Prepared
+	path     func() []explain.Step
 }
 
 // Watch indexes what Record returned.
@@ -32,7 +36,7 @@ func Watch(p *Prepared, result *report.Run, t *trace.Trace, o Options) (*Watched
 		return nil, err
 	}
 	path := sync.OnceValue(func() []explain.Step { return explain.CriticalPath(r) })
-	return &Watched{Replay: r, Result: result, path: path}, nil
+	return &Watched{Replay: r, Result: result, prepared: p, path: path}, nil
 }
 
 // CriticalPath returns the chain of attempts that ended last, from its first. It is worked out once.
@@ -106,24 +110,34 @@ func (w *Watched) Gantt(window viewport.Window) *gantt.Chart {
 	return gantt.New(w.Replay, w.Result, path, window)
 }
 
+// Settings names the scenario, the seed and the scheduler, for a file about the run.
+func (w *Watched) Settings() string { return w.prepared.settings(w.Result) }
+
+func (p *Prepared) settings(runs ...*report.Run) string {
+	given := *cmp.Or(p.given, p.Scenario)
+	given.Name = p.Scenario.Name
+	changes := report.Sentences([]report.StudyPart{{Name: "Changes", Settings: p.Changes}})
+	return strings.Join(append([]string{summary.Settings(&given, runs...)}, changes...), " ")
+}
+
 // Export writes a file about the run.
 func (w *Watched) Export(out io.Writer, kind report.Export, o Options) error {
 	switch kind {
 	case report.ResultsCSV:
-		return ExportResults(out, []*report.Run{w.Result})
+		return ExportResults(out, w.prepared, []*report.Run{w.Result})
 	case report.AttemptsCSV:
-		return export.Attempts(out, w.Replay, o.Progress)
+		return export.Attempts(out, w.Replay, w.Settings(), o.Progress)
 	case report.TransfersCSV:
-		return export.Transfers(out, w.Replay, o.Progress)
+		return export.Transfers(out, w.Replay, w.Settings(), o.Progress)
 	case report.JobsCSV:
-		return export.Jobs(out, w.Result.Jobs, o.Progress)
+		return export.Jobs(out, w.Result.Jobs, w.Settings(), o.Progress)
 	case report.PerfettoJSON:
-		return export.Perfetto(out, w.Replay, o.Progress)
+		return export.Perfetto(out, w.Replay, w.Settings(), o.Progress)
 	}
 	return fmt.Errorf("there is no export %q", kind)
 }
 
-// ExportResults writes runs as CSV, a row for each.
-func ExportResults(out io.Writer, runs []*report.Run) error {
-	return export.Results(out, runs)
+// ExportResults writes runs of a scenario as CSV, a row for each.
+func ExportResults(out io.Writer, p *Prepared, runs []*report.Run) error {
+	return export.Results(out, runs, p.settings())
 }

@@ -64,7 +64,8 @@ type Figure struct {
 func (f *Figure) Render() app.UI {
 	chart := titled{f.Chart, f.Title}
 	picture := func(width float64) *plot.Picture {
-		return chart.Draw(cmp.Or(width, f.JSValue().Get("clientWidth").Float())).Captioned(f.Title, f.Settings)
+		width = cmp.Or(width, f.JSValue().Get("clientWidth").Float())
+		return plot.Whole(chart, width).Captioned(f.Title, f.Settings)
 	}
 	return app.Figure().Class("figure").Body(
 		app.FigCaption().Class("figure-head").Body(

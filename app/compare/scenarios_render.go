@@ -22,8 +22,8 @@ func (s *Scenarios) Render() app.UI {
 	if s.result != nil {
 		runs := summary.ByScenario(s.result)
 		documents := [2]*protocol.Document{s.State.Document(), s.after}
-		name := s.State.Scenario().Name
-		body = append(body, s.table(), charts(runs, "Scenario", name), jobs(runs, "Scenario", name),
+		open := s.State.Scenario()
+		body = append(body, s.table(), charts(runs, "Scenario", open), jobs(runs, "Scenario", open),
 			oneClock(&Pair{Documents: documents, Names: sides}))
 	}
 	return app.Div().Class("stack compare-part").Body(body...)

@@ -169,8 +169,8 @@ func (v *Schedulers) Render() app.UI {
 		ui.If(len(runs) > 0, v.table),
 		ui.If(v.stopped || v.job.Running(), v.status), // below the rows, which then stay where they are
 		ui.If(len(runs) > 0 && runs[0].Recorded != nil, func() app.UI { return recorded(runs) }),
-		ui.If(len(runs) > 0, func() app.UI { return charts(runs, "Scheduler", v.State.Scenario().Name) }),
-		ui.If(len(runs) > 0, func() app.UI { return jobs(runs, "Scheduler", v.State.Scenario().Name) }),
+		ui.If(len(runs) > 0, func() app.UI { return charts(runs, "Scheduler", v.State.Scenario()) }),
+		ui.If(len(runs) > 0, func() app.UI { return jobs(runs, "Scheduler", v.State.Scenario()) }),
 		ui.If(slices.Contains(names, v.pair[0]) && slices.Contains(names, v.pair[1]), v.sideBySide),
 	)
 }

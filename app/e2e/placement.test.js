@@ -74,7 +74,8 @@ test("at the paper's size the page gives the command line's assignment", async (
   const csv = await downloaded(page, () => button(page, "Assignment as CSV").click());
   const { servers } = JSON.parse(locality(["assign", "-", "--json"], scenario));
   const rows = servers.flatMap((shares, server) => shares.map(({ block, jobs }) => `${server},${block},${jobs}`));
-  assert.deepEqual(csv.text.trim().split(/\r?\n/).slice(1), rows);
+  assert.deepEqual(csv.text.match(/^\d+,\d+,\d+/gm), rows);
+  assert.match(csv.text, /Degrees: even, blocks=16000\. Seed \d+\./);
   await screenshot(page, "placement large");
 });
 

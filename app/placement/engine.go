@@ -68,7 +68,10 @@ func (e *engine) renderRuns() app.UI {
 		notes = append(notes, app.Li().Text(note))
 	}
 	return app.Div().Class("stack").Body(
-		&canvas.Figure{Title: chart.Title, Chart: chart, Settings: assignment.PreloadingSettings(e.runs.value)},
+		&canvas.Figure{
+			Title: chart.Title, Chart: chart,
+			Settings: assignment.PreloadingSettings(e.Document.Scenario, e.runs.value),
+		},
 		canvas.Table("The three runs", assignment.PreloadingTable(e.runs.value)),
 		app.Div().Class("row").Body(watch...),
 		app.Ul().Class("muted").Body(notes...),

@@ -50,7 +50,8 @@ func (s *SideBySide) renderSolutions() app.UI {
 	for _, solution := range s.compared.value {
 		solution.Stacks.Top = top
 		figures = append(figures, &canvas.Figure{
-			Title: solution.Stacks.Title, Chart: solution.Stacks, Settings: assignment.Settings(solution.Assignment),
+			Title: solution.Stacks.Title, Chart: solution.Stacks,
+			Settings: assignment.Settings(s.Document.Scenario, solution.Assignment),
 		})
 	}
 	return app.Div().Class("stack").Body(

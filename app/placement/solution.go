@@ -53,6 +53,7 @@ func (s *Solution) Render() app.UI {
 func (s *Solution) renderSolution() app.UI {
 	a := s.solved.value.Assignment
 	stacks := s.solved.value.Stacks
+	settings := assignment.Settings(s.Document.Scenario, a)
 	result := len(a.Steps) + 1
 	step := s.step(result)
 	var groups assignment.Groups
@@ -71,9 +72,9 @@ func (s *Solution) renderSolution() app.UI {
 		s.renderStepper(a),
 		app.Div().Class("placement-pictures").Body(
 			ui.If(groups != nil, func() app.UI {
-				return &canvas.Figure{Title: "Sorted groups", Chart: groups, Settings: assignment.Settings(a)}
+				return &canvas.Figure{Title: "Sorted groups", Chart: groups, Settings: settings}
 			}),
-			&canvas.Figure{Title: stacks.Title, Chart: stacks, Settings: assignment.Settings(a)},
+			&canvas.Figure{Title: stacks.Title, Chart: stacks, Settings: settings},
 		),
 	)
 }

@@ -50,12 +50,12 @@ var files = []struct {
 func (c *Chart) exportItems() []ui.Item {
 	run := c.State.Run()
 	name := cmp.Or(c.State.Scenario().Name, "Run") + ", " + run.Result.Scheduler
-	settings := summary.Settings(c.State.Scenario().Name, run.Result)
+	settings := summary.Settings(c.State.Scenario(), run.Result)
 	var items []ui.Item
 	for _, format := range canvas.Formats {
 		items = append(items, ui.Item{Icon: "image", Label: format.Label, Do: func(ctx app.Context) {
 			q := c.request(cmp.Or(format.Width, c.surface.Width()))
-			q.Window.Selected = report.Event{}
+			q.Window.Selected, q.Window.Whole = report.Event{}, true
 			client.Ask(ctx, &c.exports, protocol.Gantt, q, func(answer protocol.GanttAnswer, err error) {
 				var picture plot.Picture
 				if succeeded(cmp.Or(err, picture.UnmarshalBinary(answer.Picture))) {

@@ -155,9 +155,9 @@ func (a *assigner) solve(s *scenario.Scenario) error {
 		return err
 	}
 	if answer.Case != report.Infeasible {
-		csv := func() string { return assignment.CSV(answer) }
+		csv := func() string { return assignment.CSV(s, answer) }
 		stacks := assignment.NewStacks(answer)
-		if err := a.export(stacks, stacks.Title, assignment.Settings(answer), csv); err != nil {
+		if err := a.export(stacks, stacks.Title, assignment.Settings(s, answer), csv); err != nil {
 			return err
 		}
 	}
@@ -211,7 +211,7 @@ func (a *assigner) simulate(s *scenario.Scenario) error {
 		return err
 	}
 	chart := assignment.Preloading(runs)
-	if err := a.export(chart, chart.Title, assignment.PreloadingSettings(runs), nil); err != nil {
+	if err := a.export(chart, chart.Title, assignment.PreloadingSettings(s, runs), nil); err != nil {
 		return err
 	}
 	return a.cli.answer(runs, func(p *page) {
@@ -251,7 +251,7 @@ func (a *assigner) export(picture plot.Drawing, title, settings string, csv func
 	if a.svg == "" {
 		return nil
 	}
-	return a.cli.write(a.svg, picture.Draw(width).Captioned(title, settings).SVG(plot.Light))
+	return a.cli.write(a.svg, plot.Whole(picture, width).Captioned(title, settings).SVG(plot.Light))
 }
 
 func infeasible(c report.JointCase) error {

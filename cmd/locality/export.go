@@ -12,7 +12,6 @@ import (
 	"localitylab/algo/fault"
 	"localitylab/algo/present/gantt/viewport"
 	"localitylab/algo/present/plot"
-	"localitylab/algo/present/summary"
 	"localitylab/algo/report"
 )
 
@@ -75,11 +74,11 @@ func exportCommand(c *cli) *cobra.Command {
 
 func (e *exporter) export(file *bytes.Buffer, kind string, files []string) ([]*report.Run, error) {
 	if kind == string(report.ResultsCSV) {
-		_, runs, err := e.several(files, e.schedulers)
+		p, runs, err := e.several(files, e.schedulers)
 		if err != nil {
 			return nil, err
 		}
-		return runs, algo.ExportResults(file, runs)
+		return runs, algo.ExportResults(file, p, runs)
 	}
 	if len(e.schedulers) > 1 {
 		return nil, &fault.Error{Path: "--scheduler", Problem: kind + " shows one run", Fix: "name one scheduler"}
@@ -97,7 +96,7 @@ func (e *exporter) export(file *bytes.Buffer, kind string, files []string) ([]*r
 		window = viewport.Window{Width: plot.ColumnWidth, Height: 420}
 		theme = plot.Print
 	}
-	settings := summary.Settings("", w.Result)
-	_, err = file.Write(w.Gantt(window).Picture().Captioned("", settings).SVG(theme))
+	window.Whole = true
+	_, err = file.Write(w.Gantt(window).Picture().Captioned("", w.Settings()).SVG(theme))
 	return runs, err
 }

@@ -25,7 +25,9 @@ func TestComparisonsShowJobTimesWhenJobsArriveOverTime(t *testing.T) {
 		"compare jobs.json -s workqueue,hadoop": "Mean job time Median job time p95 job time p99 job time " +
 			"Mean slowdown p95 slowdown Fairness Jobs per second workqueue 4.5 s 4 s 5 s 5 s 1.75× 2.50× 0.8448 0.3333",
 		"export jobs jobs.json": "job,arrival,end,time,lowerBound,slowdown,tasks,reduces,node,rack,site,remote," +
-			"prefetched,warmUp,recorded a,0,4,4,4,1,1,0,0,0,0,0,0,false, b,1,6,5,2,2.5,1,0,0,0,0,0,0,false,",
+			"prefetched,warmUp,recorded,settings a,0,4,4,4,1,1,0,0,0,0,0,0,false,,\"Topology: 1 node. " +
+			"Workload: 2 tasks. Seed 1. hadoop: order=fifo, reduces=near-maps, slowStart=1, speculation=false.\" " +
+			"b,1,6,5,2,2.5,1,0,0,0,0,0,0,false,,",
 		"run jobs.json":              "Mean job time 4.5 s Median job time 4 s p95 job time 5 s p99 job time 5 s",
 		"study study.json --latex -": `\midrule $4.500$ \\`,
 		"study study.json":           "Mean job time (s) workqueue 1 6.000 1.000 4.500",

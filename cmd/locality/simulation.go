@@ -100,6 +100,9 @@ func (s *simulation) setUp(files []string) (*algo.Prepared, algo.RunOptions, err
 		}
 	}
 	p, err := s.prepare(files)
+	if err == nil {
+		p.Changes = s.set
+	}
 	return p, o, err
 }
 

@@ -21,6 +21,18 @@ func TestWhyExplainsATaskAndItsRead(t *testing.T) {
 	}
 }
 
+func TestEveryExportNamesItsSettingsAndSeed(t *testing.T) {
+	const run = " ../../public/examples/rack-loss.json -s delay --seed 5 --set hosts.slots=3"
+	for _, kind := range exportKinds {
+		got := printed(t, "", "export "+kind+run)
+		for _, want := range []string{"A rack is lost", "Seed 5.", "nodeWait=4.5s", "hosts.slots=3."} {
+			if !strings.Contains(got, want) {
+				t.Errorf("%s lacks %q", kind, want)
+			}
+		}
+	}
+}
+
 func TestExportWritesEachKind(t *testing.T) {
 	for kind, want := range map[string]string{
 		"results -s hadoop,workqueue": "\nworkqueue,,1,true,15,",

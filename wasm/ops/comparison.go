@@ -67,8 +67,15 @@ func rankSchedulers(c *Call, q protocol.RankRequest) (ranking protocol.Ranking, 
 	for _, run := range runs {
 		ranking.Runs = append(ranking.Runs, withoutLists(run))
 	}
+	if len(runs) == 0 {
+		return ranking, nil
+	}
+	p, err := c.Prepared(q.Document)
+	if err != nil {
+		return ranking, err
+	}
 	var csv bytes.Buffer
-	err = algo.ExportResults(&csv, runs)
+	err = algo.ExportResults(&csv, p, runs)
 	ranking.CSV = csv.Bytes()
 	return ranking, err
 }

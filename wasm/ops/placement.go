@@ -85,7 +85,7 @@ func exportAssignment(c *Call, s *scenario.Scenario) (protocol.Blob, error) {
 	if err != nil {
 		return protocol.Blob{}, err
 	}
-	return protocol.NewBlob([]byte(assignment.CSV(a))), nil
+	return protocol.NewBlob([]byte(assignment.CSV(s, a))), nil
 }
 
 func asJoint(c *Call, s *scenario.Scenario) (*protocol.Document, error) {

@@ -169,6 +169,6 @@ func exportRun(c *Call, q protocol.ExportRunRequest) (protocol.Blob, error) {
 		return protocol.Blob{}, err
 	}
 	var file bytes.Buffer
-	err = w.Export(&file, q.Kind, algo.Options{Progress: c.Progress})
+	err = w.Relabelled(q.Document.Scenario).Export(&file, q.Kind, algo.Options{Progress: c.Progress})
 	return protocol.NewBlob(file.Bytes()), err
 }

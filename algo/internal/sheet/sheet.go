@@ -15,6 +15,7 @@ import (
 type Writer struct {
 	csv   *csv.Writer
 	cells []string
+	last  []string // a cell that ends the next row, if the table names its settings
 }
 
 // NewWriter starts a table on w with a row of column names.
@@ -28,6 +29,14 @@ func NewWriter(w io.Writer, columns ...string) *Writer {
 	return s
 }
 
+// WithSettings is NewWriter with a last column, "settings". Only the first row has the text, as there may be
+// millions.
+func WithSettings(w io.Writer, settings string, columns ...string) *Writer {
+	s := NewWriter(w, append(columns, "settings")...)
+	s.last = []string{guard(settings)}
+	return s
+}
+
 // Row writes one row. Numbers of any type are written in full, pointers are followed, and nil, NaN
 // and infinity leave the cell empty. All else is text. Flush reports any error.
 func (s *Writer) Row(values ...any) {
@@ -35,6 +44,8 @@ func (s *Writer) Row(values ...any) {
 	for _, value := range values {
 		s.cells = append(s.cells, cell(reflect.ValueOf(value)))
 	}
+	s.cells = append(s.cells, s.last...)
+	clear(s.last)
 	_ = s.csv.Write(s.cells) // the buffer keeps the first error for Flush
 }
 

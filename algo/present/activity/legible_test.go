@@ -117,11 +117,7 @@ func TestALaptopAndAColumnNameEveryNodeOfAGrid(t *testing.T) {
 		m := s.arranged(t)
 		checkNamed(t, s, s.draw(m, topology.Fit(m.Bounds(), laptop.Width, laptop.Height)))
 
-		m, err := topology.ArrangeForPage(s.lists, laptop, plot.ColumnWidth)
-		if err != nil {
-			t.Fatal(err)
-		}
-		p := s.draw(m, topology.Around(m.Bounds(), plot.ColumnWidth))
+		p := s.file(t, plot.ColumnWidth)
 		checkNamed(t, s, p)
 		if page := 9.0 * 96; p.Width != plot.ColumnWidth || p.Height > page {
 			t.Errorf("the figure of %s is %.0f by %.0f", given.Name, p.Width, p.Height)

@@ -78,3 +78,23 @@ func TestTextIsLegibleAtAnyWidth(t *testing.T) {
 		}
 	}
 }
+
+func TestAFileNamesEveryServerAndPiece(t *testing.T) {
+	degrees := []int64{900}
+	labels := []string{"b0"}
+	for block := 1; block < 80; block++ {
+		degrees, labels = append(degrees, int64(block%3+1)), append(labels, report.BlockName(block))
+	}
+	a := solve(t, scenario.Joint{Servers: 40, Slots: 2, Degrees: degrees}, "greedy")
+	_, groups := assignment.After(a, 1)
+	if err := plottest.Whole(plot.Whole(groups, plot.ColumnWidth).Captioned(""), labels...); err != nil {
+		t.Error(err)
+	}
+	p := plot.Whole(assignment.NewStacks(a), plot.ColumnWidth)
+	if err := plottest.Whole(p, "s0", "s17", "s39"); err != nil {
+		t.Error(err)
+	}
+	if err := plottest.Whole(p.Captioned(""), labels...); err != nil {
+		t.Error(err)
+	}
+}

@@ -10,6 +10,7 @@ import (
 	"localitylab/algo/present/summary"
 	"localitylab/algo/present/table"
 	"localitylab/algo/report"
+	"localitylab/algo/scenario"
 	"localitylab/algo/units"
 )
 
@@ -91,21 +92,23 @@ func (e Experiment) CSV() string {
 }
 
 // CSV returns one row for each replica.
-func CSV(a *report.Assignment) string {
-	rows := make([][]any, 0, a.Replicas)
+func CSV(s *scenario.Scenario, a *report.Assignment) string {
+	var text strings.Builder
+	rows := sheet.WithSettings(&text, Settings(s, a), "server", "block", "jobs")
 	for server, shares := range a.Servers {
-		for _, s := range shares {
-			rows = append(rows, []any{server, s.Block, s.Jobs})
+		for _, share := range shares {
+			rows.Row(server, share.Block, share.Jobs)
 		}
 	}
-	return sheet.Format([]string{"server", "block", "jobs"}, rows)
+	_ = rows.Flush() // a strings.Builder never fails
+	return text.String()
 }
 
-// Settings names an assignment's problem, solver and seed, for a picture of it.
-func Settings(a *report.Assignment) string {
+// Settings names an assignment's problem, solver and seed, for a file of it.
+func Settings(s *scenario.Scenario, a *report.Assignment) string {
 	p := a.Problem
-	return fmt.Sprintf("N = %d, M = %d, K = %d; %s, %d at once on a server. Solver %s. Seed %d.",
-		p.Servers, p.Slots, p.Blocks, units.Plural(p.Jobs, "job"), p.Cores, a.Solver, a.Seed)
+	return fmt.Sprintf("%s N = %d, M = %d, K = %d; %s, %d at once on a server. Solver %s.", summary.Settings(s),
+		p.Servers, p.Slots, p.Blocks, units.Plural(p.Jobs, "job"), p.Cores, a.Solver)
 }
 
 // Ranking returns a table of answers to one feasible problem.
@@ -146,9 +149,9 @@ func Preloading(p *report.Preloading) plot.BarChart {
 }
 
 // PreloadingSettings names the settings and the seed of the runs on the engine.
-func PreloadingSettings(p *report.Preloading) string {
-	return fmt.Sprintf("%s. Solver %s. Seed %d. Cluster: %s.",
-		units.Plural(p.Tasks, "job"), p.Solver, p.Seed, strings.Join(p.Options.Pairs(), ", "))
+func PreloadingSettings(s *scenario.Scenario, p *report.Preloading) string {
+	return fmt.Sprintf("%s %s. Solver %s. Cluster: %s.",
+		summary.Settings(s), units.Plural(p.Tasks, "job"), p.Solver, strings.Join(p.Options.Pairs(), ", "))
 }
 
 // PreloadingTable returns what the runs on the engine moved, and how near their data was.

@@ -102,29 +102,28 @@ func (s Stacks) Draw(width float64) *plot.Picture {
 	}, 4, 2, width-8) + labelRow + 10
 	y := plot.Scale{Max: float64(max(s.Top, s.Even, 1)), From: top + min(260, max(170, width*0.35)), To: top}
 	left := drawLoads(p, y)
+	p.LeastWidth = left + 4 + float64(turnedStep*len(s.Columns))
 	step := min(widestColumn, (width-left-4)/float64(max(1, len(s.Columns))))
 	left += (width - left - 4 - step*float64(len(s.Columns))) / 2
 
 	name := plot.Font{Size: 11, Anchor: plot.Middle, Colour: plot.Muted}
 	figure := plot.Font{Size: 11, Anchor: plot.Middle, Bold: true}
-	named := name.Width(report.ServerName(s.Servers)) < step
+	names := newNameRow(report.ServerName(s.Servers), step)
 	for i, c := range s.Columns {
 		box := plot.Box{X: left + step*(float64(i)+0.08), W: step * 0.84}
-		c.draw(p, box, y)
-		middle := box.X + box.W/2
+		middle, server := box.X+box.W/2, report.ServerName(c.Server)
 		if figure.Width(units.FormatCount(s.Top)) < step && c.Load > 0 {
 			p.Text(middle, y.Pixel(float64(c.Load))-9, units.FormatCount(c.Load), figure)
 		}
-		if named {
-			p.Text(middle, y.From+11, report.ServerName(c.Server), name)
-		}
-		if used := fmt.Sprintf("%d/%d slots", c.Blocks, s.Slots); name.Width(used) < step {
+		names.draw(p, middle, y.From, server)
+		if used := fmt.Sprintf("%d/%d slots", c.Blocks, s.Slots); name.Width(used) < step && !names.font.Turned {
 			p.Text(middle, y.From+11+labelRow-2, used, name)
 		}
+		c.draw(p, box, y)
 	}
 	even := y.Pixel(float64(s.Even))
 	p.Line(rule, plot.Point{X: left, Y: even}, plot.Point{X: left + step*float64(len(s.Columns)), Y: even})
-	p.Height = y.From + 2*labelRow + 4
+	p.Height = y.From + max(2*labelRow, names.height) + 4
 	if len(s.Columns) < s.Servers {
 		note := fmt.Sprintf("%d of %s, fullest to emptiest", len(s.Columns), units.Plural(s.Servers, "server"))
 		p.Height += p.Paragraph(width/2, p.Height, note, name, width)
@@ -156,12 +155,13 @@ func (c Column) draw(p *plot.Picture, box plot.Box, y plot.Scale) {
 		return box
 	}
 	for _, piece := range c.Pieces {
-		piece.draw(p, stack(piece.Jobs), " on "+report.ServerName(c.Server))
+		piece.draw(p, stack(piece.Jobs), report.ServerName(c.Server))
 	}
 	if more := c.Blocks - len(c.Pieces); more > 0 {
 		rest := stack(c.Load - below)
 		p.Rect(rest, plot.Style{Stroke: plot.Border, Hatch: plot.Level})
 		p.Target(rest, "", units.Plural(more, "more block")+" on "+report.ServerName(c.Server))
+		p.Omit(report.ServerName(c.Server), units.Plural(more, "more block"))
 	}
 }
 
@@ -172,7 +172,7 @@ func (piece Piece) style() plot.Style {
 	return plot.Style{Fill: plot.Grid, Stroke: plot.Border, Radius: 2}
 }
 
-func (piece Piece) draw(p *plot.Picture, box plot.Box, where string) {
+func (piece Piece) draw(p *plot.Picture, box plot.Box, server string) {
 	style := piece.style()
 	if piece.Fresh {
 		style.Stroke, style.Width = plot.Ink, 2
@@ -183,14 +183,19 @@ func (piece Piece) draw(p *plot.Picture, box plot.Box, where string) {
 		p.Rect(box, plot.Style{Fill: plot.SeriesColour(piece.Block), Fade: 0.72, Radius: 2})
 	}
 	p.Rect(box, style)
-	p.Target(box, "", units.Plural(piece.Jobs, "job")+" of "+report.BlockName(piece.Block)+where)
+	p.Target(box, "", units.Plural(piece.Jobs, "job")+" of "+report.BlockName(piece.Block)+" on "+server)
 	font := plot.Font{Size: 11, Anchor: plot.Middle, Bold: piece.Fresh}
-	for _, label := range []string{piece.label(), report.BlockName(piece.Block)} {
-		if box.H >= font.Size && font.Width(label) <= box.W {
-			p.Text(box.X+box.W/2, box.Y+box.H/2, label, font)
-			return
+	along, across := box.W, box.H
+	for _, font.Turned = range []bool{false, true} {
+		for _, label := range []string{piece.label(), report.BlockName(piece.Block)} {
+			if across >= font.Size && font.Width(label) <= along {
+				p.Text(box.X+box.W/2, box.Y+box.H/2, label, font)
+				return
+			}
 		}
+		along, across = across, along
 	}
+	p.Omit(server, report.BlockName(piece.Block)+" ("+units.FormatCount(piece.Jobs)+")")
 }
 
 func (piece Piece) label() string {

@@ -62,7 +62,7 @@ func (groups Groups) Draw(width float64) *plot.Picture {
 	top := p.Legend([]plot.Key{
 		{Label: "Waiting", Style: waiting}, {Label: "Taken in this step", Style: taken},
 	}, 4, 2, width-8) + labelRow + 4
-	p.Height = top + height + labelRow + 2
+	p.Height, p.LeastWidth = top+height+labelRow+2, float64(8+turnedStep*len(groups))
 	if len(groups) == 0 {
 		return p
 	}
@@ -71,7 +71,12 @@ func (groups Groups) Draw(width float64) *plot.Picture {
 	step := min(widestBar, (width-8)/float64(len(groups)))
 	left := (width - step*float64(len(groups))) / 2
 	figure := plot.Font{Size: 11, Anchor: plot.Middle, Bold: true}
-	name := plot.Font{Size: 11, Anchor: plot.Middle, Colour: plot.Muted}
+	lastBlock := 0
+	for _, g := range groups {
+		lastBlock = max(lastBlock, g.Block)
+	}
+	names := newNameRow(report.BlockName(lastBlock), step)
+	p.Height = max(p.Height, y.From+names.height+2)
 	for i, g := range groups {
 		bar := func(jobs int64) plot.Box {
 			tall := max(1, y.From-y.Pixel(float64(jobs)))
@@ -83,9 +88,11 @@ func (groups Groups) Draw(width float64) *plot.Picture {
 			p.Rect(bar(g.Taken), taken)
 		}
 		p.Target(bar(largest), "", report.BlockName(g.Block)+": "+units.Plural(g.Jobs, "job"))
-		if figure.Width(units.FormatCount(largest)) < step && name.Width(report.BlockName(g.Block)) < step {
+		names.draw(p, whole.X+whole.W/2, y.From, report.BlockName(g.Block))
+		if figure.Width(units.FormatCount(largest)) < step {
 			p.Text(whole.X+whole.W/2, whole.Y-8, units.FormatCount(g.Jobs), figure)
-			p.Text(whole.X+whole.W/2, y.From+11, report.BlockName(g.Block), name)
+		} else {
+			p.Omit(report.BlockName(g.Block), units.Plural(g.Jobs, "job"))
 		}
 	}
 	return p

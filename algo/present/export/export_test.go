@@ -39,12 +39,12 @@ func TestTablesHoldTheRunAndNoFormula(t *testing.T) {
 	w := watchtest.Text(t, strings.NewReplacer(`"a"`, `"=1+1"`, `"small"`, `"@x"`).Replace(watchtest.Shared), "")
 	for kind, want := range map[report.Export][][]string{
 		report.AttemptsCSV: {
-			{"'=1+1", "", "h2", "0", "0", "2", "6", "done", "remote", "pinned"},
-			{"b", "", "h3", "0", "0", "7", "10", "done", "remote", "pinned"},
+			{"'=1+1", "", "h2", "0", "0", "2", "6", "done", "remote", "pinned", w.Settings()},
+			{"b", "", "h3", "0", "0", "7", "10", "done", "remote", "pinned", ""},
 		},
 		report.TransfersCSV: {
-			{"'@x", "h1", "h2", "0", "2", "100", "100", "done", "read"},
-			{"large", "h1", "h3", "0", "7", "500", "500", "done", "read"},
+			{"'@x", "h1", "h2", "0", "2", "100", "100", "done", "read", w.Settings()},
+			{"large", "h1", "h3", "0", "7", "500", "500", "done", "read", ""},
 		},
 	} {
 		if diff := cmp.Diff(want, rows(t, w, kind)[1:]); diff != "" {
@@ -57,7 +57,7 @@ func TestFilesOfAGraphSayWhatAttemptsMadeAndWaitedFor(t *testing.T) {
 	w := watchtest.Text(t, watchtest.Graph, "")
 	var got []string
 	for _, row := range rows(t, w, report.AttemptsCSV) {
-		got = append(got, strings.Join(row[10:], " "))
+		got = append(got, strings.Join(row[10:14], " "))
 	}
 	want := []string{"stage outputs awaited critical", " x  true", "  a true", "  a true", "  c true"}
 	if diff := cmp.Diff(want, got); diff != "" {

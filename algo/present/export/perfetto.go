@@ -47,10 +47,14 @@ const countedLinks = 16
 
 // Perfetto writes the JSON Trace Event Format, which Perfetto opens. Each node is a process. Its threads are
 // its slots, the transfers to it and its outages; a last process holds the use of the busiest links.
-func Perfetto(w io.Writer, r *replay.Replay, hook progress.Hook) error {
+func Perfetto(w io.Writer, r *replay.Replay, settings string, hook progress.Hook) error {
+	about, err := report.JSON(map[string]any{"settings": settings})
+	if err != nil {
+		return err
+	}
 	p := perfetto{r: r, facts: newGraphFacts(r), out: w, threads: map[track]int{}, rows: map[track]*rows{}}
 	links := len(r.Model.Nodes) + 1
-	p.write(`{"displayTimeUnit":"ms","traceEvents":[`, event{
+	p.write(`{"displayTimeUnit":"ms","otherData":`+string(about)+`,"traceEvents":[`, event{
 		Name: "process_name", Phase: "M", Process: links, Args: named("Link use (%)"),
 	})
 	for n := range r.Model.Nodes {

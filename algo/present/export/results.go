@@ -29,7 +29,7 @@ var columnOf = map[string]string{
 func ResultsColumn(m metric.Metric) string { return cmp.Or(columnOf[m.Key], m.Key) }
 
 // Results writes a row for each run, with every metric. A value that a run does not have is left empty.
-func Results(w io.Writer, runs []*report.Run) error {
+func Results(w io.Writer, runs []*report.Run, settings string) error {
 	columns := slices.Clone(leadingColumns)
 	metrics := metric.Of(runs...)
 	for _, m := range metrics {
@@ -37,9 +37,11 @@ func Results(w io.Writer, runs []*report.Run) error {
 			columns = append(columns, ResultsColumn(m))
 		}
 	}
+	columns = append(columns, "settings")
 	t := table.New(table.Texts(columns...)...)
 	for _, run := range runs {
 		values := resultValues(run, metrics)
+		values["settings"] = settings
 		row := make([]any, len(columns))
 		for i, column := range columns {
 			row[i] = values[column]

@@ -27,11 +27,11 @@ func each(n int, hook progress.Hook, f func(i int)) error {
 }
 
 // Attempts writes a row for each attempt.
-func Attempts(w io.Writer, r *replay.Replay, hook progress.Hook) error {
+func Attempts(w io.Writer, r *replay.Replay, settings string, hook progress.Hook) error {
 	m := r.Model
 	facts := newGraphFacts(r)
 	columns := []string{"task", "job", "host", "slot", "start", "ready", "end", "outcome", "locality", "rule"}
-	table := sheet.NewWriter(w, append(columns, facts.names...)...)
+	table := sheet.WithSettings(w, settings, append(columns, facts.names...)...)
 	err := each(len(r.Trace.Attempts), hook, func(i int) {
 		a := &r.Trace.Attempts[i]
 		task, ready := &m.Tasks[a.Task], &a.Ready
@@ -51,9 +51,10 @@ func Attempts(w io.Writer, r *replay.Replay, hook progress.Hook) error {
 }
 
 // Transfers writes a row for each transfer.
-func Transfers(w io.Writer, r *replay.Replay, hook progress.Hook) error {
+func Transfers(w io.Writer, r *replay.Replay, settings string, hook progress.Hook) error {
 	nodes := r.Model.Nodes
-	table := sheet.NewWriter(w, "data", "from", "to", "start", "end", "size", "carried", "outcome", "purpose")
+	table := sheet.WithSettings(w, settings,
+		"data", "from", "to", "start", "end", "size", "carried", "outcome", "purpose")
 	err := each(len(r.Trace.Transfers), hook, func(i int) {
 		t := &r.Trace.Transfers[i]
 		table.Row(explain.Cargo(r, t), nodes[t.From].Name, nodes[t.To].Name, t.Start, t.End, t.Size, t.Carried,
@@ -66,9 +67,9 @@ func Transfers(w io.Writer, r *replay.Replay, hook progress.Hook) error {
 }
 
 // Jobs writes a row for each job, those of the warm-up too.
-func Jobs(w io.Writer, jobs []report.Job, hook progress.Hook) error {
-	table := sheet.NewWriter(w, "job", "arrival", "end", "time", "lowerBound", "slowdown", "tasks", "reduces",
-		"node", "rack", "site", "remote", "prefetched", "warmUp", "recorded")
+func Jobs(w io.Writer, jobs []report.Job, settings string, hook progress.Hook) error {
+	table := sheet.WithSettings(w, settings, "job", "arrival", "end", "time", "lowerBound", "slowdown", "tasks",
+		"reduces", "node", "rack", "site", "remote", "prefetched", "warmUp", "recorded")
 	err := each(len(jobs), hook, func(i int) {
 		j, l := &jobs[i], jobs[i].Locality
 		table.Row(j.ID, j.Arrival, j.End, optional(j.Time()), j.LowerBound, optional(j.Slowdown()), j.Tasks, j.Reduces,

@@ -3,7 +3,6 @@ package figures
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"localitylab/algo/metric"
 	"localitylab/algo/report"
@@ -35,10 +34,7 @@ func Setup(r *report.StudyResult) []string {
 	if r.Seeds == 1 {
 		sentences[0] = fmt.Sprintf("Seed %d.", r.FirstSeed)
 	}
-	for _, part := range r.Setup {
-		sentences = append(sentences, part.Name+": "+strings.Join(part.Settings, ", ")+".")
-	}
-	return sentences
+	return append(sentences, report.Sentences(r.Setup)...)
 }
 
 func aboutSeeds(r *report.StudyResult) []string {

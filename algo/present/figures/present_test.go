@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -66,6 +67,9 @@ func TestCSVHasEveryRunAndNoFormula(t *testing.T) {
 	if diff := cmp.Diff(want, [][]string{rows[0][:5], rows[3][:5], rows[4][:5]}); diff != "" ||
 		rows[4][len(rows[4])-1] != "broken" {
 		t.Error(diff, rows[4])
+	}
+	if at := slices.Index(rows[0], "settings"); rows[1][at] != "Workload: random. "+awkward+": sa." {
+		t.Errorf("the settings are %q", rows[1][at])
 	}
 }
 

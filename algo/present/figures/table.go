@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"localitylab/algo/metric"
 	"localitylab/algo/present/table"
@@ -181,7 +182,8 @@ func CSV(r *report.StudyResult) string {
 		columns = append(columns, m.Key)
 	}
 	points := curveColumns(r)
-	t := table.New(table.Texts(slices.Concat(columns, []string{"problem"}, points)...)...)
+	t := table.New(table.Texts(slices.Concat(columns, []string{"settings", "problem"}, points)...)...)
+	settings := strings.Join(report.Sentences(r.Setup), " ")
 	for _, run := range r.Runs {
 		var row []any
 		for k, value := range run.Values {
@@ -196,7 +198,7 @@ func CSV(r *report.StudyResult) string {
 			value, ok := run.Measures[m.Key]
 			row = append(row, table.Optional(value, ok))
 		}
-		row = append(row, run.Problem)
+		row = append(row, settings, run.Problem)
 		curve := make([]*float64, len(points))
 		copy(curve, run.Curve)
 		for _, value := range curve {

@@ -24,7 +24,9 @@ func (c *Chart) drawBars(p *plot.Picture, rows []row) {
 		}
 		for _, i := range c.r.Between(row.Attempts, c.Time.From, c.Time.To) {
 			a := &c.r.Trace.Attempts[i]
-			c.drawBar(p, i, c.box(a.Start, a.End, row.top+gap, row.bottom-gap), c.r.Model.Tasks[a.Task].Name)
+			if !c.drawBar(p, i, c.box(a.Start, a.End, row.top+gap, row.bottom-gap), c.r.Model.Tasks[a.Task].Name) {
+				c.omit(p, i)
+			}
 		}
 	}
 }
@@ -56,6 +58,8 @@ func (c *Chart) drawOutages(p *plot.Picture, rows []row) {
 			p.Target(b, "", nodes[o.Node].Name+" is down from "+units.FormatSeconds(o.At))
 			if b.H >= font.Size && b.W >= font.Width(text) {
 				p.Text(b.X+b.W/2, b.Y+b.H/2, text, font)
+			} else if c.whole {
+				p.Omit("Down", nodes[o.Node].Name+" from "+units.FormatSeconds(o.At))
 			}
 		}
 	})
@@ -80,7 +84,8 @@ func (c *Chart) drawAbsences(p *plot.Picture, rows []row) {
 	})
 }
 
-func (c *Chart) drawBar(p *plot.Picture, attempt int32, whole plot.Box, name string) {
+// drawBar reports whether the bar has its name.
+func (c *Chart) drawBar(p *plot.Picture, attempt int32, whole plot.Box, name string) bool {
 	a := &c.r.Trace.Attempts[attempt]
 	if whole.W > 3 { // leave a gap between attempts
 		whole.X, whole.W = whole.X+0.75, whole.W-1.5
@@ -91,8 +96,7 @@ func (c *Chart) drawBar(p *plot.Picture, attempt int32, whole plot.Box, name str
 	colour := colourOf(a.Locality)
 	if a.Outcome != trace.Done {
 		p.Rect(whole, wasteStyles[a.Outcome])
-		drawName(p, name, colour, whole, plot.Box{})
-		return
+		return c.drawName(p, name, colour, whole, plot.Box{})
 	}
 	fetching, computing := whole, whole
 	fetching.W = c.fetchWidth(a, whole)
@@ -107,12 +111,12 @@ func (c *Chart) drawBar(p *plot.Picture, attempt int32, whole plot.Box, name str
 	if computing.W > 0 {
 		p.Rect(computing, plot.Style{Fill: colour})
 	}
-	drawName(p, name, colour, whole, computing)
+	return c.drawName(p, name, colour, whole, computing)
 }
 
 // drawName writes a task's name, after its locality's marker, on the computing part of its bar. If that
 // is too short, they go on a patch at the bar's start. A bar that is too low has the marker alone.
-func drawName(p *plot.Picture, name string, colour plot.Colour, whole, on plot.Box) {
+func (c *Chart) drawName(p *plot.Picture, name string, colour plot.Colour, whole, on plot.Box) bool {
 	const leastCut = 60 // pixels; in less, a name that is cut tells nothing
 	font, marker, indent := barFont, colour.LocalityMarker(), 3.0
 	font.Colour = colour.OnLocality()
@@ -130,9 +134,11 @@ func drawName(p *plot.Picture, name string, colour plot.Colour, whole, on plot.B
 	if on.W >= markerRoom-2 && on.H >= minBarHeight {
 		p.Marker(marker, on.X+markerRoom/2, middle, min(2.7, on.H/3.2), ink)
 	}
-	if named && (need <= on.W || on.W > leastCut) {
+	named = named && (need <= on.W || on.W > leastCut && !c.whole)
+	if named {
 		p.Text(on.X+indent, middle, font.Fit(name, on.W-indent), font)
 	}
+	return named
 }
 
 func (c *Chart) tip(attempt int32) string {

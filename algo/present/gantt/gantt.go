@@ -38,11 +38,14 @@ type Chart struct {
 	links            []model.LinkID
 	names            plot.Names // of the nodes
 	lone             []loneBar
+
+	whole                 bool // for a file
+	groupBands, hostBands []band
 }
 
 // New fits a window to a run. The critical path is drawn unless it is empty.
 func New(r *replay.Replay, run *report.Run, path []explain.Step, w viewport.Window) *Chart {
-	c := &Chart{r: r, run: run, path: path, width: max(w.Width, 160)}
+	c := &Chart{r: r, run: run, path: path, width: max(w.Width, 160), whole: w.Whole}
 	if r.Has(w.Selected) {
 		c.selected = w.Selected
 	}
@@ -68,8 +71,14 @@ func New(r *replay.Replay, run *report.Run, path []explain.Step, w viewport.Wind
 		c.Time, c.Lanes = c.Clamp(c.Time, lanes)
 	}
 
-	c.names = plot.NewNames(len(r.Model.Nodes), func(i int) string { return r.Model.Nodes[i].Name })
-	left := c.gutter()
+	var left float64
+	if c.whole {
+		height = c.heighten(height)
+		left = c.wholeGutter(height)
+	} else {
+		c.names = plot.NewNames(len(r.Model.Nodes), func(i int) string { return r.Model.Nodes[i].Name })
+		left = c.gutter()
+	}
 	c.LaneArea = plot.Box{X: left, Y: rulerHeight, W: math.Floor(c.width - left - rightMargin), H: height}
 	c.x = plot.Scale{Min: c.Time.From, Max: c.Time.To, From: left, To: left + c.LaneArea.W}
 	c.y = plot.Scale{Min: c.Lanes.From, Max: c.Lanes.To, From: rulerHeight, To: rulerHeight + height}
@@ -89,8 +98,12 @@ func (c *Chart) Picture() *plot.Picture {
 	}
 	c.drawRuler(p)
 	rows := c.rows()
-	c.drawLabels(p, rows)
-	c.drawScrollBar(p)
+	if c.whole {
+		c.drawBands(p)
+	} else {
+		c.drawLabels(p, rows)
+		c.drawScrollBar(p)
+	}
 	bars := c.chooseBarStyle(rows)
 	if bars == pixels {
 		c.drawRaster(p, rows)
@@ -107,7 +120,15 @@ func (c *Chart) Picture() *plot.Picture {
 		p.Rect(b, plot.Style{Stroke: plot.Ink, Width: 2, Radius: 3})
 	}
 	p.Height = c.Bottom + legendGap + p.Legend(c.keys(bars), 2, c.Bottom+legendGap, c.width-4)
-	return p
+	if !c.whole {
+		return p
+	}
+	note := ""
+	if bars == pixels {
+		note = c.rasterNote()
+	}
+	p.BreakLinesAtLabels()
+	return plot.Whole(p, 0).Captioned("", note)
 }
 
 func (c *Chart) drawRuler(p *plot.Picture) {

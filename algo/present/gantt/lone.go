@@ -99,7 +99,9 @@ func (c *Chart) drawLone(p *plot.Picture, bars []loneBar) {
 		if barFont.Width(placed)+2*markerRoom <= bar.box.W {
 			name = placed
 		}
-		c.drawBar(p, bar.attempt, bar.box, name)
+		if !c.drawBar(p, bar.attempt, bar.box, name) && c.whole {
+			p.Omit("Drawn larger", placed)
+		}
 	}
 }
 

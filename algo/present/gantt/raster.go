@@ -29,7 +29,7 @@ func (c *Chart) drawRaster(p *plot.Picture, rows []row) {
 		}
 	}
 	p.Raster(c.LaneArea, raster)
-	if stride := c.stride(); stride > 1 {
+	if stride := c.stride(); stride > 1 && !c.whole {
 		p.Text(2, rulerHeight/2-1, "1 in "+units.FormatCount(stride), plot.Font{Size: plot.LeastFontSize, Colour: plot.Muted})
 		p.Target(plot.Box{W: c.LaneArea.X, H: rulerHeight}, "",
 			"Of every "+units.Plural(stride,

@@ -11,6 +11,9 @@ type Picture struct {
 	Width, Height float64
 	Shapes        []Shape
 	Targets       []Target
+	// Omitted and LeastWidth are for a file: the labels that are not drawn, and the width that the others need.
+	Omitted    []Omission
+	LeastWidth float64
 }
 
 // Drawing is anything that can lay itself out at a width.

@@ -79,6 +79,7 @@ func (p *Picture) Paragraph(x, top float64, text string, f Font, width float64) 
 }
 
 // Captioned returns the picture under a heading and above some notes, so that a file of it explains itself.
+// The first note lists the labels that it omitted.
 func (p *Picture) Captioned(heading string, notes ...string) *Picture {
 	const margin = 4
 	out := &Picture{Title: p.Title, Width: p.Width}
@@ -87,7 +88,7 @@ func (p *Picture) Captioned(heading string, notes ...string) *Picture {
 	}
 	out.Place(p, 0, out.Height)
 	out.Height += p.Height
-	for _, note := range notes {
+	for _, note := range append([]string{p.omissions()}, notes...) {
 		out.Height += out.Paragraph(margin, out.Height, note, Font{Size: 11, Colour: Muted}, p.Width-2*margin)
 	}
 	out.Height += margin

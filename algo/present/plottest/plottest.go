@@ -3,6 +3,7 @@ package plottest
 
 import (
 	"fmt"
+	"strings"
 
 	"localitylab/algo/present/plot"
 )
@@ -27,7 +28,7 @@ func Legible(p *plot.Picture) error {
 		if s.Font.Size < 11 {
 			return fmt.Errorf("%q is %.1f px", s.Text, s.Font.Size)
 		}
-		s.Box = letters(s)
+		s.Box = s.Letters()
 		for _, o := range before {
 			if s.X < o.X+o.W && o.X < s.X+s.W && s.Y < o.Y+o.H && o.Y < s.Y+s.H {
 				return fmt.Errorf("%q runs into %q", s.Text, o.Text)
@@ -38,13 +39,29 @@ func Legible(p *plot.Picture) error {
 	return nil
 }
 
-// letters returns the box of a text's capitals.
-func letters(s plot.Shape) plot.Box {
-	const capitalHeight = 0.75 // ems
-	length, height := s.Font.Width(s.Text), capitalHeight*s.Font.Size
-	back := length * float64(s.Font.Anchor) / 2
-	if s.Font.Turned {
-		return plot.Box{X: s.X - height/2, Y: s.Y + back - length, W: height, H: length}
+// Whole returns an error unless a file's picture is Legible, has each of some labels, and cuts none, by an ellipsis
+// or at its edge.
+func Whole(p *plot.Picture, labels ...string) error {
+	page := plot.Box{X: -1, Y: -1, W: p.Width + 2, H: p.Height + 2}
+	for _, s := range p.Shapes {
+		b := s.Letters()
+		inside := page.Contains(b.X, b.Y) && page.Contains(b.X+b.W, b.Y+b.H)
+		if s.Kind == plot.KindText && (!inside || strings.Contains(s.Text, "…")) {
+			return fmt.Errorf("%q is cut", s.Text)
+		}
 	}
-	return plot.Box{X: s.X - back, Y: s.Y - height/2, W: length, H: height}
+	// A note may break a line within a name.
+	text := strings.NewReplacer("-\n", "-", "/\n", "/", "_\n", "_").Replace(strings.Join(Texts(p), "\n"))
+	words := map[string]bool{}
+	for _, word := range strings.Fields(text) {
+		words[strings.TrimRight(word, ",;:.")] = true
+	}
+	unbroken := strings.ReplaceAll(text, "\n", "")
+	for _, label := range labels {
+		const long = 30 // letters; such a name may be wider than a line, and is then broken anywhere
+		if !words[label] && (len(label) < long || !strings.Contains(unbroken, label)) {
+			return fmt.Errorf("%q is not in %q", label, text)
+		}
+	}
+	return Legible(p)
 }

@@ -6,6 +6,7 @@ import (
 	"localitylab/algo/param"
 	"localitylab/algo/present/summary"
 	"localitylab/algo/report"
+	"localitylab/algo/scenario"
 )
 
 func TestSettingsNameEachSeedAndOption(t *testing.T) {
@@ -16,7 +17,7 @@ func TestSettingsNameEachSeedAndOption(t *testing.T) {
 		"Scenario: Grid. Seed 3. wqr: copies=2.":   {rr, wqr},
 		"Scenario: Grid. rr: seed 3. sa: seed 14.": {rr, {Scheduler: "sa", Seed: 14}},
 	} {
-		if got := summary.Settings("Grid", runs...); got != want {
+		if got := summary.Settings(&scenario.Scenario{Name: "Grid"}, runs...); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -31,6 +31,10 @@ type Map struct {
 	card     card
 	wide     bool // hosts stand in more and shorter columns, to suit a low window
 
+	forFile     bool
+	narrow      bool // two columns of hosts with their whole names would not fit the file
+	fixedDetail Detail
+
 	network      *model.Topology // the same with its network; nil for a tree
 	routers      []model.NodeID
 	cables       []cable
@@ -65,6 +69,8 @@ type Options struct {
 	// MostHeld is the most objects that one host starts with, or may gain in a graph.
 	// A few hosts grow to show them all.
 	MostHeld int
+
+	whole bool // for a file: each box is as wide as its name
 }
 
 // Arrange lays out the nodes and the network of a scenario without recipes, in about linear time.
@@ -73,9 +79,12 @@ func Arrange(s *scenario.Scenario, o Options) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Map{topology: topology, index: make(map[string]model.NodeID, len(s.Nodes))}
-	m.names = plot.NewNames(len(s.Nodes), func(i int) string { return s.Nodes[i].ID })
+	m := &Map{topology: topology, forFile: o.whole, index: make(map[string]model.NodeID, len(s.Nodes))}
+	if !o.whole {
+		m.names = plot.NewNames(len(s.Nodes), func(i int) string { return s.Nodes[i].ID })
+	}
 	m.card = cardFor(topology, m.names, o)
+	m.narrow = o.whole && 2*m.card.width*readableZoom > o.Width
 	points := len(s.Nodes) + 1
 	if s.HasNetwork() {
 		built, err := model.Build(s)
@@ -99,20 +108,6 @@ func Arrange(s *scenario.Scenario, o Options) (*Map, error) {
 	m.place(model.None)
 	m.layCables()
 	return m, nil
-}
-
-// ArrangeForPage lays a topology out for a figure of some width, and as tall as it must be for its names to be read.
-func ArrangeForPage(s *scenario.Scenario, o Options, width float64) (m *Map, err error) {
-	const clearZoom = 0.62 // at which the names of data fit as well
-	o.Width = width
-	for _, proportion := range []float64{1, 1.5, 2, 2.6} { // the last is a page's height to a column's width
-		o.Height = proportion * width
-		m, err = Arrange(s, o)
-		if err != nil || Around(m.Bounds(), width).Zoom >= clearZoom {
-			break
-		}
-	}
-	return m, err
 }
 
 func (m *Map) addNode(id model.NodeID) {
@@ -192,6 +187,9 @@ func (m *Map) columnHeight(n int) int {
 	if m.wide {
 		oneColumn, rowsPerColumn = 2, 1.5
 	}
+	if m.narrow {
+		oneColumn = 20
+	}
 	if n <= oneColumn {
 		return max(n, 1)
 	}
@@ -247,6 +245,9 @@ func (m *Map) measure(id model.NodeID, across int) {
 		above = padding
 	}
 	width, y := float64(emptyWidth), m.top(id)
+	if m.forFile {
+		width = max(width, nameFont.Width(m.name(id))+3*padding)
+	}
 	for _, row := range rows {
 		x, height := left, 0.0
 		for _, b := range row {

@@ -16,7 +16,7 @@ func (d *drawing) chips(first plot.Box, lines int, like Ref, chips []Chip, total
 	for i := range total {
 		rest := "+" + units.FormatCount(total-i)
 		if i < len(chips) {
-			b.W = min(font.Width(chips[i].Name)+5, widest*font.Size/chipFont.Size)
+			b.W = upTo(font.Width(chips[i].Name)+5, widest*font.Size/chipFont.Size, d.whole)
 		}
 		if lines > 1 && b.X+b.W > end {
 			b.X, b.Y = first.X, b.Y+chipLineHeight
@@ -28,11 +28,26 @@ func (d *drawing) chips(first plot.Box, lines int, like Ref, chips []Chip, total
 		}
 		if i == len(chips) || b.X+b.W+reserved > end {
 			d.text(b.X+1, Centre(b).Y+0.5, rest, noteFont)
+			d.omitChips(like, chips[i:], total-i)
 			return
 		}
 		like.Name = chips[i].Name
 		d.chip(b, like, chips[i])
 		b.X += b.W + gap
+	}
+}
+
+// omitChips records the chips that a count stands for, as far as they are known.
+func (d *drawing) omitChips(like Ref, known []Chip, count int) {
+	place := "At " + like.On
+	if like.Thing == Placement {
+		place = "Placed on " + like.On
+	}
+	for _, c := range known {
+		d.omit(place, c.Name)
+	}
+	if count > len(known) {
+		d.omit(place, units.FormatCount(count-len(known))+" more")
 	}
 }
 
@@ -49,6 +64,6 @@ func (d *drawing) chip(b plot.Box, r Ref, c Chip) {
 		style.Fill, font.Colour = plot.Accent, plot.Surface
 	}
 	d.rect(b, style)
-	d.label(b, c.Name, font)
+	d.needs(c.Name, d.label(b, c.Name, font))
 	d.spot(r, b, style.Radius)
 }

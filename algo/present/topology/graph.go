@@ -25,6 +25,7 @@ type Graph struct {
 	edges          []*edge
 	flat           bool // no task waits for another, so there is a layer of objects and one of tasks
 	compact        bool // objects are marks without names, and tasks have no notes
+	whole          bool // for a file: each box is as wide as its name, and no object is a mark
 	upright        bool // the layers are columns
 	layerCount     int
 	bounds         plot.Box

@@ -50,7 +50,7 @@ type arrangement struct {
 // what is connected stands together.
 func (g *Graph) layOut(upright bool, o Options) *Graph {
 	const leastLength = 260
-	g.upright = upright
+	g.upright, g.whole = upright, o.whole
 	g.compact = !g.flat && (len(g.tasks) > handDrawn || len(g.objects) > 2*handDrawn)
 	a := &arrangement{
 		Graph: g, layers: make(layers, g.layerCount), thickness: make([]float64, g.layerCount),
@@ -88,9 +88,12 @@ func (g *Graph) measure() {
 	vertices := slices.Concat(g.tasks, g.objects)
 	widths := make([]float64, g.layerCount)
 	for _, v := range vertices {
-		width := max(narrowest, min(nameFont.Width(v.Name)+14, widest), chipFont.Width(v.note)+8)
+		width := max(narrowest, upTo(nameFont.Width(v.Name)+14, widest, g.whole), chipFont.Width(v.note)+8)
 		if g.compact {
-			width = min(widening*compactFont.Width(v.Name)+12, widestCompact)
+			width = upTo(widening*compactFont.Width(v.Name)+12, widestCompact, g.whole)
+		}
+		if g.whole && v.frame != nil {
+			width = max(width, nameFont.Width(v.frame.Name))
 		}
 		widths[v.layer] = max(widths[v.layer], width)
 	}
@@ -98,7 +101,7 @@ func (g *Graph) measure() {
 		switch {
 		case !g.compact:
 			v.box = plot.Box{W: widths[v.layer], H: vertexHeight}
-		case v.Thing == Task:
+		case v.Thing == Task || g.whole:
 			v.box = plot.Box{W: widths[v.layer], H: compactHeight}
 		default:
 			v.box = plot.Box{W: markSize, H: markSize}

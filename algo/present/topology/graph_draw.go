@@ -13,7 +13,7 @@ const CriticalColour = plot.Ink
 // Draw draws what a camera sees, at a moment of a run unless progress is nil. The lines of what is selected or
 // hovered stand out.
 func (g *Graph) Draw(c Camera, progress *Progress, look Look) *Scene {
-	s := newScene("Tasks and the objects that they read and make", c, look)
+	s := newScene("Tasks and the objects that they read and make", c, look, g.whole)
 	if len(g.tasks)+len(g.objects) == 0 {
 		return s
 	}
@@ -24,7 +24,7 @@ func (g *Graph) Draw(c Camera, progress *Progress, look Look) *Scene {
 	g.drawEdges(s, critical)
 	for _, frame := range g.frames {
 		font, b := plot.Font{Size: max(12*c.Zoom, plot.LeastFontSize), Bold: true, Colour: plot.Muted}, c.Box(frame.box)
-		s.Text(b.X+2, b.Y-0.75*font.Size, font.Fit(frame.Name, b.W+vertexHeight), font)
+		s.Text(b.X+2, b.Y-0.75*font.Size, s.needs(frame.Name, font.Fit(frame.Name, b.W+vertexHeight)), font)
 	}
 	for _, v := range slices.Concat(g.tasks, g.objects) {
 		if c.sees(v.box) {

@@ -36,7 +36,7 @@ func (g *Graph) vertexStyle(v *vertex, phase Phase, c Camera) plot.Style {
 	style := phase.Style()
 	if v.Thing == Object && (phase == Unknown || phase == Done) {
 		style = plot.Style{Fill: plot.Raised, Stroke: g.colour(v), Width: 1.5}
-		if g.compact {
+		if g.compact && !g.whole {
 			style.Fill, style.Width = plot.Border, 1
 		}
 	}
@@ -69,11 +69,14 @@ func (g *Graph) drawVertex(s *Scene, v *vertex, phase Phase) {
 	switch {
 	case !g.compact && s.holdsText(lineHeight):
 		fitted := truncateMiddle(s.font(name), v.Name, v.box.W-4)
-		s.label(plot.Box{X: v.box.X, Y: v.box.Y + 3, W: v.box.W, H: 18}, fitted, name)
-		s.note(plot.Box{X: v.box.X, Y: v.box.Y + 20, W: v.box.W, H: lineHeight}, small, note)
+		s.needs(v.Name, s.label(plot.Box{X: v.box.X, Y: v.box.Y + 3, W: v.box.W, H: 18}, fitted, name))
+		s.needs(note, s.note(plot.Box{X: v.box.X, Y: v.box.Y + 20, W: v.box.W, H: lineHeight}, small, note))
 	case v.box.H >= compactHeight:
 		font := plot.Font{Size: compactFont.Size, Colour: name.Colour}
-		s.label(v.box, truncateMiddle(s.font(font), v.Name, v.box.W-2), font)
+		s.needs(v.Name, s.label(v.box, truncateMiddle(s.font(font), v.Name, v.box.W-2), font))
+		if !g.compact {
+			s.needs(note, "")
+		}
 	}
 	s.spot(v.Ref, v.box, v.radius())
 }

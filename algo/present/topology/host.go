@@ -47,6 +47,9 @@ func cardFor(t *model.Topology, names plot.Names, o Options) card {
 	for _, id := range t.Hosts {
 		n := &t.Nodes[id]
 		name := nameFont.Width(names.Fit(nameFont, n.Name, longestName))
+		if o.whole {
+			name = nameFont.Width(n.Name)
+		}
 		c.name = max(c.name, name+noteFont.Width(speedNote(n)+c.linkNote(n))+tickWidth+8)
 		slots = max(slots, n.Slots)
 		if n.Site == model.None || o.MostHeld > 0 { // in a site, data is kept in the repository
@@ -130,7 +133,7 @@ func (d *drawing) hostName(n *model.Node, room plot.Box, a *Activity) {
 	if short := d.names.Short(n.Name); d.width(name, nameFont)+d.width(speedNote(n), noteFont)+6 > room.W {
 		name = d.names.Fit(d.font(nameFont), n.Name, min(d.width(short, nameFont), room.W-2))
 	}
-	d.text(room.X+1, y, name, nameFont)
+	d.text(room.X+1, y, d.needs(n.Name, name), nameFont)
 	x, end := room.X+d.width(name, nameFont)+2, room.X+room.W
 	for _, note := range [][2]string{{"speed", speedNote(n)}, {"bandwidth", d.card.linkNote(n)}} {
 		b := plot.Box{X: x, Y: room.Y, W: d.width(note[1], noteFont) + 3, H: room.H}
@@ -138,6 +141,8 @@ func (d *drawing) hostName(n *model.Node, room plot.Box, a *Activity) {
 			d.text(b.X+2, y, note[1], noteFont)
 			d.spot(Ref{Thing: Setting, Name: n.Name, On: note[0]}, b, 4)
 			x += b.W
+		} else if note[1] != "" {
+			d.omit("Host "+note[0], n.Name+" "+note[1])
 		}
 	}
 	tick, font := "✓"+units.FormatCount(a.Done.Total()), noteFont
@@ -252,7 +257,9 @@ func (d *drawing) attempt(b plot.Box, host string, a Attempt) {
 		at := d.camera.point(plot.Point{X: b.X + 0.8*room, Y: Centre(b).Y})
 		d.Marker(colour.LocalityMarker(), at.X, at.Y, 2.4*max(d.camera.Zoom, 1), plot.Ink)
 	}
-	d.label(name, a.Task, chipFont)
+	if d.label(name, a.Task, chipFont) == "" {
+		d.omit("Running on "+host, a.Task)
+	}
 	d.spot(Ref{Thing: Running, Name: a.Task, On: host, Index: a.Index}, b, 4)
 }
 

@@ -152,6 +152,8 @@ func (m *Map) detail(c Camera) Detail {
 	}
 	racks := m.topology.Racks
 	switch {
+	case m.forFile:
+		return m.fixedDetail
 	case c.Legible():
 		return Everything
 	case fits(len(m.topology.Hosts), plot.Box{W: m.card.width, H: m.card.height}):

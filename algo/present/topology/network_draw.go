@@ -1,6 +1,7 @@
 package topology
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -26,7 +27,7 @@ func (m *Map) measureRouter(id model.NodeID) {
 		m.measure(id, 1)
 		return
 	}
-	c.box.W, c.box.H = min(routerFont.Width(m.name(id))+inset, widest), routerHeight
+	c.box.W, c.box.H = upTo(routerFont.Width(m.name(id))+inset, widest, m.forFile), routerHeight
 }
 
 func (c *cable) ref(index int) Ref {
@@ -99,9 +100,11 @@ func (d *drawing) labelCables(shown []int) {
 		wanted := len(shown) <= fewCables && d.detail == Everything || use.Down ||
 			d.look.selected(c.ref(i)) || d.look.Hover == c.ref(i)
 		if !wanted || len(taken) == mostLabels {
+			d.omitCable(c, use)
 			continue
 		}
 		text, font := c.label(use)
+		before := len(taken)
 		font.Size, font.Anchor = max(leastSize, leastSize*d.camera.Zoom), plot.Middle
 		for _, share := range []float64{0.5, 0.33, 0.67, 0.2, 0.8} {
 			at := d.camera.point(along(c.open, share))
@@ -114,6 +117,16 @@ func (d *drawing) labelCables(shown []int) {
 				break
 			}
 		}
+		if len(taken) == before {
+			d.omitCable(c, use)
+		}
+	}
+}
+
+func (d *drawing) omitCable(c *cable, use Load) {
+	if d.whole {
+		text, _ := c.label(use)
+		d.omit("Links ("+text+")", cmp.Or(d.name(c.from), "core")+"–"+cmp.Or(d.name(c.to), "core"))
 	}
 }
 
@@ -174,6 +187,6 @@ func (d *drawing) router(id model.NodeID) {
 		b.X, b.W = b.X-short/2, b.W+short
 	}
 	d.rect(b, style)
-	d.label(plot.Box{X: b.X + 2, Y: b.Y, W: b.W - 4, H: b.H}, name, font)
+	d.needs(name, d.label(plot.Box{X: b.X + 2, Y: b.Y, W: b.W - 4, H: b.H}, name, font))
 	d.spot(Ref{Thing: Router, Name: name}, b, style.Radius)
 }

@@ -98,6 +98,9 @@ type Scene struct {
 	camera Camera
 	look   Look
 	curves []curve
+
+	whole   bool // for a file
+	cramped bool // a name that it needs did not fit
 }
 
 // curve is a thing that is hit near a line, not in a box.
@@ -106,8 +109,9 @@ type curve struct {
 	points []plot.Point
 }
 
-func newScene(title string, c Camera, look Look) *Scene {
-	return &Scene{Picture: &plot.Picture{Title: title, Width: c.Width, Height: c.Height}, camera: c, look: look}
+func newScene(title string, c Camera, look Look, whole bool) *Scene {
+	p := &plot.Picture{Title: title, Width: c.Width, Height: c.Height}
+	return &Scene{Picture: p, camera: c, look: look, whole: whole}
 }
 
 // At returns the topmost thing at a pixel that wanted accepts.
@@ -229,19 +233,23 @@ func (s *Scene) text(x, y float64, text string, f plot.Font) {
 	s.Text(p.X, p.Y, text, f)
 }
 
-// label centres as much of a name as fits in a box.
-func (s *Scene) label(b plot.Box, name string, f plot.Font) {
+// label centres as much of a name as fits in a box, and returns that. A file has all of it or nothing.
+func (s *Scene) label(b plot.Box, name string, f plot.Font) string {
 	f.Anchor = plot.Middle
-	if s.holdsText(b.H) {
-		s.text(Centre(b).X, Centre(b).Y+0.5, s.font(f).FitEnd(name, b.W-2), f)
+	fitted := s.font(f).FitEnd(name, b.W-2)
+	if !s.holdsText(b.H) || s.whole && fitted != name {
+		return ""
 	}
+	s.text(Centre(b).X, Centre(b).Y+0.5, fitted, f)
+	return fitted
 }
 
-// note centres the first of some wordings that fits a box whole.
-func (s *Scene) note(b plot.Box, f plot.Font, wordings ...string) {
+// note centres the first of some wordings that fits a box whole, and returns it.
+func (s *Scene) note(b plot.Box, f plot.Font, wordings ...string) string {
 	if i := slices.IndexFunc(wordings, func(text string) bool { return s.width(text, f) <= b.W-2 }); i >= 0 {
-		s.label(b, wordings[i], f)
+		return s.label(b, wordings[i], f)
 	}
+	return ""
 }
 
 // spot makes a box stand for a thing, and rings it if it is selected, hovered or aimed at.

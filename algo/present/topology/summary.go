@@ -31,10 +31,12 @@ func (d *drawing) summary(id model.NodeID, world plot.Box, title string) {
 		if text != "" && y+lineHeight/3 <= bar.Y && f.Width(text) <= inner.W {
 			d.Text(inner.X, y, text, f)
 			y += lineHeight
+		} else {
+			d.needs(text, "")
 		}
 	}
 	bold, plain := plot.Font{Size: plot.LeastFontSize, Bold: true}, noteFont
-	write(d.names.Fit(bold, title, inner.W), bold)
+	write(d.needs(title, d.names.Fit(bold, title, inner.W)), bold)
 	if a.HostsDown > 0 {
 		write(units.FormatCount(a.HostsDown)+" down", plot.Font{Size: plot.LeastFontSize, Colour: plot.Danger})
 	}

@@ -26,7 +26,8 @@ type drawing struct {
 // Draw draws what a camera sees. live may be nil, or be a little out of date: it is matched by name.
 func (m *Map) Draw(c Camera, live *Live, look Look) *Scene {
 	sight := m.Sight(c)
-	d := &drawing{Map: m, Scene: newScene("Topology", c, look), detail: sight.Detail, states: map[string]*Activity{}}
+	scene := newScene("Topology", c, look, m.forFile)
+	d := &drawing{Map: m, Scene: scene, detail: sight.Detail, states: map[string]*Activity{}}
 	if len(m.topology.Nodes) == 0 {
 		return d.Scene
 	}
@@ -52,6 +53,9 @@ func (m *Map) Draw(c Camera, live *Live, look Look) *Scene {
 	routes := d.routes(live.Flows)
 	for _, id := range sight.Nodes {
 		d.node(id)
+	}
+	for _, id := range sight.Nodes {
+		d.linkLabels(id)
 	}
 	for _, id := range routers {
 		d.router(id)
@@ -193,6 +197,7 @@ func (d *drawing) drawHeader(id model.NodeID) {
 	d.spotWithGrip(Ref{Thing: Node, Name: n.Name}, c.box, grip, groupRadius)
 	d.Spots[len(d.Spots)-1].hollow = true
 	if !d.holdsText(bar.H) {
+		d.needs(n.Name, "")
 		seen, small := d.camera.Box(c.box), plot.Font{Size: plot.LeastFontSize, Bold: true}
 		nested := n.Parent != model.None && !d.holdsText(uplink) // there, it would run into its parent's
 		if !nested {
@@ -201,7 +206,7 @@ func (d *drawing) drawHeader(id model.NodeID) {
 		return
 	}
 	noteStyle.Anchor = plot.End
-	name := d.names.Fit(d.font(font), n.Name, bar.W-16)
+	name := d.needs(n.Name, d.names.Fit(d.font(font), n.Name, bar.W-16))
 	d.text(bar.X+8, Centre(bar).Y-0.5, name, font)
 	if d.width(name, font)+d.width(note, noteStyle) <= bar.W-24 {
 		d.text(bar.X+bar.W-8, Centre(bar).Y-0.5, note, noteStyle)

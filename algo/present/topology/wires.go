@@ -1,6 +1,7 @@
 package topology
 
 import (
+	"cmp"
 	"math"
 
 	"localitylab/algo/model"
@@ -44,9 +45,6 @@ func (d *drawing) wires(id model.NodeID) {
 	} else {
 		d.line(style, c.wire[:2]...)
 	}
-	if d.detail == Everything {
-		d.linkLabels(&d.topology.Nodes[id], Centre(Between(c.wire[0], c.wire[1])), a)
-	}
 }
 
 // load widens a link with its use.
@@ -68,8 +66,18 @@ func loadLabel(use float64) (string, plot.Font) {
 	return units.FormatPercent(use), plot.Font{Colour: plot.Accent, Bold: true}
 }
 
-func (d *drawing) linkLabels(n *model.Node, at plot.Point, a *Activity) {
+// linkLabels writes the bandwidth and the use of a rack's or a site's uplink.
+func (d *drawing) linkLabels(id model.NodeID) {
 	const margin = 11 // clears the widened link
+	if id == model.None || d.isHost(id) || !d.hasUplink(id) {
+		return
+	}
+	n, wire, a := &d.topology.Nodes[id], d.cells[id].wire, d.activity(id)
+	if d.detail > Everything {
+		d.omit("Uplinks ("+Capacity(n.Bandwidth)+")", n.Name)
+		return
+	}
+	at := Centre(Between(wire[0], wire[1]))
 	capacity, note := Capacity(n.Bandwidth), noteFont
 	if a.Cut {
 		capacity, note.Colour = "✕ down", plot.Danger
@@ -139,21 +147,24 @@ func (m *Map) find(name string) (model.NodeID, bool) {
 func (d *drawing) packets(routes []routed) {
 	const namedZoom, few = 0.7, 3 // from further away, the names of more would cover the hosts
 	const radius = 3.5            // pixels, of one without its name
+	const widest = 5              // ems, of a name
 	for _, r := range routes {
 		at, colour := along(r.points, r.Progress), localityColour(r.Span)
 		if d.detail == Everything {
 			d.arrow(r.points[len(r.points)-2], r.points[len(r.points)-1], colour)
 		}
-		if d.camera.Zoom < namedZoom && (len(routes) > few || d.detail > Everything) {
-			seen := d.camera.point(at)
-			d.Circle(seen.X, seen.Y, radius, plot.Style{Fill: colour, Stroke: plot.Surface})
-			d.spot(r.ref(), grown(plot.Box{X: at.X, Y: at.Y}, radius/d.camera.Zoom), radius/d.camera.Zoom)
+		font := d.font(chipFont)
+		b := plot.Box{W: upTo(font.Width(r.Data), widest*font.Size, d.whole) + 9, H: font.Size + 5}
+		b.X, b.Y = at.X-b.W/2, at.Y-b.H/2
+		if d.camera.Zoom < namedZoom && (len(routes) > few || d.detail > Everything) || d.hides(b) {
+			d.omit("From "+cmp.Or(r.From, "core")+" to "+cmp.Or(r.To, "core"), r.Data)
+			seen, dot := d.camera.point(at), grown(plot.Box{X: at.X, Y: at.Y}, radius/d.camera.Zoom)
+			if !d.hides(dot) {
+				d.Circle(seen.X, seen.Y, radius, plot.Style{Fill: colour, Stroke: plot.Surface})
+			}
+			d.spot(r.ref(), dot, radius/d.camera.Zoom)
 			continue
 		}
-		const widest = 5 // ems
-		font := d.font(chipFont)
-		b := plot.Box{W: min(font.Width(r.Data), widest*font.Size) + 9, H: font.Size + 5}
-		b.X, b.Y = at.X-b.W/2, at.Y-b.H/2
 		d.rect(b, plot.Style{Fill: plot.Surface, Stroke: colour, Width: 2, Radius: 2})
 		d.label(b, r.Data, chipFont)
 		d.spot(r.ref(), b, 2)
@@ -167,6 +178,9 @@ func (d *drawing) arrow(from, tip plot.Point, colour plot.Colour) {
 		return
 	}
 	x, y := (tip.X-from.X)/span, (tip.Y-from.Y)/span
+	if d.hides(grown(plot.Box{X: tip.X, Y: tip.Y}, 2)) {
+		tip = plot.Point{X: tip.X - float64(x*length), Y: tip.Y - float64(y*length)}
+	}
 	d.Polygon(plot.Style{Fill: colour}, d.pixels([]plot.Point{
 		tip,
 		{X: tip.X - x*length - y*half, Y: tip.Y - y*length + x*half},

@@ -124,7 +124,8 @@ def notice(event, view):
 ` + workqueue
 
 func TestAScriptsMetricIsShownAndExported(t *testing.T) {
-	runs, err := algo.Compare(prepared(t, twoSites), []string{"script", "workqueue"}, scripted(counting))
+	p := prepared(t, twoSites)
+	runs, err := algo.Compare(p, []string{"script", "workqueue"}, scripted(counting))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -135,13 +136,13 @@ func TestAScriptsMetricIsShownAndExported(t *testing.T) {
 		t.Errorf("shown as %v", got)
 	}
 	var csv strings.Builder
-	if err := algo.ExportResults(&csv, runs); err != nil {
+	if err := algo.ExportResults(&csv, p, runs); err != nil {
 		t.Fatal(err)
 	}
 	lines := strings.Split(csv.String(), "\n")
-	for i, want := range []string{",script.points", ",3", ","} {
-		if !strings.HasSuffix(strings.TrimSpace(lines[i]), want) {
-			t.Errorf("%s does not end with %s", lines[i], want)
+	for i, want := range []string{",script.points,settings", ",3,Topology", ",,Topology"} {
+		if !strings.Contains(lines[i], want) {
+			t.Errorf("%s lacks %s", lines[i], want)
 		}
 	}
 }

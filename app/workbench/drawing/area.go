@@ -195,14 +195,6 @@ func (a *Area) Focus() {
 	}
 }
 
-// Camera returns the camera for a picture to save: the one shown, or the whole at another width.
-func (a *Area) Camera(width float64) topology.Camera {
-	if width == 0 && a.cameraMoved {
-		return a.camera
-	}
-	return topology.Around(a.world.Bounds(), width)
-}
-
 // Shows reports whether there is a picture.
 func (a *Area) Shows() bool { return a.ctx != nil && a.scene != nil }
 

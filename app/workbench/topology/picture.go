@@ -166,14 +166,10 @@ func (p *picture) focus() topology.Focus {
 
 // save draws the picture for a file, once the worker has described all that it will show.
 func (p *picture) save(ctx app.Context, width float64, to func(*plot.Picture)) {
-	arranged, camera := p.arranged, p.area.Camera(width)
-	if width > 0 {
-		arranged, _ = topology.ArrangeForPage(p.lists, p.options, width) // the same lists were arranged before
-		camera = topology.Around(arranged.Bounds(), width)
-	}
-	q, _ := p.request(arranged.Sight(camera))
+	file, _ := topology.NewFile(p.lists, p.options, width) // the same lists were arranged before
+	q, _ := p.request(file.Sight())
 	client.Ask(ctx, new(client.Job), protocol.Activity, q, func(live *topology.Live, _ error) {
-		to(arranged.Draw(camera, live, topology.Look{}).Picture)
+		to(p.area.Captioned(file.Picture(live)))
 	})
 }
 

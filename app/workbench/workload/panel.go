@@ -118,7 +118,7 @@ func (p *Panel) Render() app.UI {
 		if !p.area.Shows() { // asked for before the first frame
 			return &plot.Picture{Width: 1, Height: 1}
 		}
-		return p.graph.Draw(p.area.Camera(width), p.progress, topology.Look{}).Picture
+		return p.area.Captioned(topology.GraphFile(p.lists, p.options, width, p.progress))
 	})
 	for i := range exports {
 		exports[i].Disabled = tabular || !p.ViewModel.HasWorkload() || p.ViewModel.Lists() == nil

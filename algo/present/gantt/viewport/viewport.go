@@ -17,6 +17,8 @@ type Window struct {
 	Until    float64      `json:"until"`
 	Selected report.Event `json:"selected"`
 	Reveal   bool         `json:"reveal"` // move the window to Selected if that is out of view
+	// Whole is for a file: the picture grows past Width and Height, so that no label is cut or left out.
+	Whole bool `json:"whole,omitzero"`
 }
 
 // Timeline is where a Gantt chart put things, so that the page can pan it and draw a clock's hand on it.
