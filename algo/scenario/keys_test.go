@@ -11,7 +11,9 @@ import (
 )
 
 func TestEveryKeyIsInAFixture(t *testing.T) {
-	fixture.CheckKeys[scenario.Scenario](t, fixture.Files(t, "testdata/every-key*.json"))
+	// A recipe writes itself as one flat object. Package algo holds its settings to fixtures.
+	files := fixture.Files(t, "testdata/every-key*.json")
+	fixture.CheckKeys[scenario.Scenario](t, files, "Recipe.Generator", "Recipe.Settings")
 }
 
 func TestEveryKeyOfAnImportsRecordIsRead(t *testing.T) {
