@@ -2,6 +2,7 @@ package sched
 
 import (
 	"slices"
+	"sort"
 
 	"localitylab/algo/model"
 	"localitylab/algo/sim"
@@ -18,26 +19,29 @@ type inputIndex struct {
 	tracks      func(model.TaskID) bool
 	objects     []indexedObject
 	tasks       []indexedTask
+	columns     []column         // by place: each task's bytes there, of the ordinary objects that it is a current reader of
 	common      []model.ObjectID // read by every task so far
 	commonBytes []int64          // by place: the bytes of common objects there
 	started     bool             // the first tasks have come
 	rankings    []*ranking
-	spare       []share        // allocated, and not yet given to a task
-	updates     []shareUpdate  // scratch
+	found       []share        // what shares returns
 	arrivals    []model.TaskID // scratch
 	sums        []int64        // scratch, by place
 }
 
 type indexedObject struct {
 	seen, common bool
-	places       []share
-	readers      []model.TaskID
+	lost         bool           // some place has had it and lost it
+	visits       uint8          // to its readers, counted round
+	places       []share        // in order of place
+	readers      []model.TaskID // the current ones, which include all that are tracked
+	retired      []model.TaskID // the others
 }
 
 type indexedTask struct {
-	seen   bool
-	total  int64   // bytes of input
-	shares []share // excluding common objects
+	seen    bool
+	retired bool  // as a reader of some object
+	total   int64 // bytes of input
 }
 
 // share is a number of bytes at a place.
@@ -52,7 +56,7 @@ func newInputIndex(v *sim.View, countArriving bool, tracks func(model.TaskID) bo
 	return &inputIndex{
 		v: v, countArriving: countArriving, tracks: tracks,
 		objects: make([]indexedObject, objects), tasks: make([]indexedTask, tasks),
-		commonBytes: make([]int64, nodes), sums: make([]int64, nodes),
+		columns: make([]column, nodes), commonBytes: make([]int64, nodes), sums: make([]int64, nodes),
 	}
 }
 
@@ -74,14 +78,7 @@ func (x *inputIndex) missing(t model.TaskID, place model.NodeID) int64 {
 }
 
 // own is stored without the common objects.
-func (x *inputIndex) own(t model.TaskID, place model.NodeID) int64 {
-	for _, s := range x.tasks[t].shares {
-		if s.place == place {
-			return s.bytes
-		}
-	}
-	return 0
-}
+func (x *inputIndex) own(t model.TaskID, place model.NodeID) int64 { return x.columns[place].get(t) }
 
 // follow reads the view's events, showing each to also. It returns the tasks that began to wait, and
 // whether any place gained a copy.
@@ -119,9 +116,11 @@ func (x *inputIndex) admit(tasks []model.TaskID) {
 	}
 	for i, t := range tasks {
 		x.report(i, len(tasks))
-		x.count(t)
+		shares := x.register(t)
 		for _, r := range x.rankings {
-			r.add(t)
+			if r.takes(t) {
+				r.addWith(t, shares)
+			}
 		}
 	}
 }
@@ -156,34 +155,48 @@ func (x *inputIndex) keepCommon(inputs []model.ObjectID) {
 	})
 }
 
-// count works out a task's shares from nothing.
-func (x *inputIndex) count(t model.TaskID) {
+// register makes a task a current reader of all its inputs, and returns its shares.
+func (x *inputIndex) register(t model.TaskID) []share {
 	task := &x.tasks[t]
-	task.total, task.shares = 0, task.shares[:0]
+	if task.seen {
+		x.recall(t)
+		return x.shares(t)
+	}
+	task.seen = true
 	for _, o := range x.v.Inputs(t) {
-		object, size := &x.objects[o], x.v.Size(o)
-		if !object.seen {
+		if !x.objects[o].seen {
 			x.locate(o)
 		}
-		if !task.seen {
-			object.readers = append(object.readers, t)
-		}
-		task.total += size
-		if object.common {
+		x.objects[o].readers = append(x.objects[o].readers, t)
+		task.total += x.v.Size(o)
+	}
+	shares := x.shares(t)
+	for _, s := range shares {
+		x.columns[s.place].add([]model.TaskID{t}, s.bytes, len(x.tasks))
+	}
+	return shares
+}
+
+// shares returns a task's bytes at each place that has some, excluding common objects. They are good until the next
+// call.
+func (x *inputIndex) shares(t model.TaskID) []share {
+	x.found = x.found[:0]
+	for _, o := range x.v.Inputs(t) {
+		if x.objects[o].common {
 			continue
 		}
-		for _, s := range object.places {
+		for _, s := range x.objects[o].places {
 			if x.sums[s.place] == 0 {
-				x.addShare(t, s.place)
+				x.found = append(x.found, s)
 			}
 			x.sums[s.place] += s.bytes
 		}
 	}
-	for i := range task.shares {
-		s := &task.shares[i]
+	for i := range x.found {
+		s := &x.found[i]
 		s.bytes, x.sums[s.place] = x.sums[s.place], 0
 	}
-	task.seen = true
+	return x.found
 }
 
 func (x *inputIndex) locate(o model.ObjectID) {
@@ -214,18 +227,18 @@ func (x *inputIndex) update(o model.ObjectID, place model.NodeID) bool {
 // set notes the bytes of an object that a place has, and returns the change.
 func (x *inputIndex) set(o model.ObjectID, place model.NodeID, bytes int64) (change int64) {
 	object := &x.objects[o]
-	i := slices.IndexFunc(object.places, func(s share) bool { return s.place == place })
+	i, known := object.find(place)
 	change = bytes
-	if i >= 0 {
+	if known {
 		change -= object.places[i].bytes
 	}
 	switch {
 	case change == 0 || len(x.v.Topology().Nodes[place].Hosts) == 0:
 		return 0
-	case i < 0:
-		object.places = append(object.places, share{place, bytes})
+	case !known:
+		object.places = slices.Insert(object.places, i, share{place, bytes})
 	case bytes == 0:
-		object.places = slices.Delete(object.places, i, i+1)
+		object.places, object.lost = slices.Delete(object.places, i, i+1), true
 	default:
 		object.places[i].bytes = bytes
 	}
@@ -233,58 +246,13 @@ func (x *inputIndex) set(o model.ObjectID, place model.NodeID, bytes int64) (cha
 		x.commonBytes[place] += change
 	} else {
 		x.updateReaders(o, place, change)
+		x.retireReaders(o)
 	}
 	return change
 }
 
-// updateReaders changes the share at a place of each reader of an object. The readers are scattered in memory,
-// and three short loops let the processor wait for many at once, where one long loop would wait for each.
-func (x *inputIndex) updateReaders(o model.ObjectID, place model.NodeID, change int64) {
-	x.updates = x.updates[:0]
-	for _, t := range x.objects[o].readers {
-		if x.tracks(t) {
-			x.updates = append(x.updates, shareUpdate{task: t, shares: x.tasks[t].shares})
-		}
-	}
-	for i := range x.updates {
-		c := &x.updates[i]
-		for c.at < len(c.shares) && c.shares[c.at].place != place {
-			c.at++
-		}
-	}
-	for _, c := range x.updates {
-		if c.at == len(c.shares) {
-			c.shares = x.addShare(c.task, place)
-		}
-		c.shares[c.at].bytes += change
-		if change > 0 {
-			for _, r := range x.rankings {
-				r.addAt(c.task, c.shares[c.at])
-			}
-		}
-	}
-}
-
-// shareUpdate is a reader whose share at a place is about to change.
-type shareUpdate struct {
-	task   model.TaskID
-	shares []share
-	at     int // the place's share, or past the last if it has none
-}
-
-// addShare gives a task an empty share at a place, and returns its shares. The first few come from a chunk.
-func (x *inputIndex) addShare(t model.TaskID, place model.NodeID) []share {
-	const (
-		few   = 4    // most inputs are at no more places than this
-		chunk = 1024 // shares in one allocation
-	)
-	task := &x.tasks[t]
-	if cap(task.shares) == 0 {
-		if len(x.spare) == 0 {
-			x.spare = make([]share, chunk)
-		}
-		task.shares, x.spare = x.spare[:0:few], x.spare[few:]
-	}
-	task.shares = append(task.shares, share{place: place})
-	return task.shares
+// find returns where a place is among an object's, or where it belongs.
+func (o *indexedObject) find(place model.NodeID) (at int, known bool) {
+	at = sort.Search(len(o.places), func(i int) bool { return o.places[i].place >= place })
+	return at, at < len(o.places) && o.places[at].place == place
 }

@@ -101,7 +101,7 @@ func (c *taskCosts) add(t model.TaskID, id model.JobID) {
 			}
 		}
 	}
-	c.jobs[id].under[c.core].push(ranked{rank{major: anywhere - c.best[t]}, int32(t)})
+	c.jobs[id].under[c.core].push(ranked{rank: rank{major: anywhere - c.best[t]}, id: int32(t)})
 }
 
 // list puts a task under a node, if the node has hosts and some of its input.
@@ -116,7 +116,7 @@ func (c *taskCosts) list(j *jobCosts, t model.TaskID, n model.NodeID) {
 		j.under[n] = &heap{}
 		j.nodes = append(j.nodes, n)
 	}
-	j.under[n].push(ranked{rank{major: price - c.best[t]}, int32(t)})
+	j.under[n].push(ranked{rank: rank{major: price - c.best[t]}, id: int32(t)})
 	c.listed(j, n, first)
 }
 
@@ -175,7 +175,7 @@ func (c *taskCosts) cheapest(buf []ranked, h *heap, n model.NodeID, count int, l
 		}
 		switch cost := max(c.price(t, n)-c.best[t], 0); {
 		case cost > top.major:
-			h.replaceTop(ranked{rank{major: cost}, top.id})
+			h.replaceTop(ranked{rank: rank{major: cost}, id: top.id})
 		case cost < top.major: // it was listed again, and that entry has been read
 			h.pop()
 		default:

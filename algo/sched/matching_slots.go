@@ -119,7 +119,7 @@ func (f *freeSlots) hostsUnder(id model.NodeID) []model.NodeID {
 }
 
 func (f *freeSlots) byRoom(host model.NodeID) ranked {
-	return ranked{rank{major: -int64(f.under[host])}, int32(host)}
+	return ranked{rank: rank{major: -int64(f.under[host])}, id: int32(host)}
 }
 
 // take uses up a slot of the host that has the most free at or below a node, and returns that host.

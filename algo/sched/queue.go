@@ -1,6 +1,7 @@
 package sched
 
 import (
+	"math"
 	"slices"
 
 	"localitylab/algo/model"
@@ -12,7 +13,21 @@ type rank struct{ major, minor int64 }
 // ranked is a task, or a node, with its rank. Ties go to the first listed.
 type ranked struct {
 	rank
-	id int32
+	id        int32
+	standsFor model.ObjectID // in a ranking: an object plus one, if the entry also stands for its other readers
+}
+
+// worst comes after every other entry.
+var worst = ranked{rank: rank{major: math.MaxInt64}}
+
+func compareRanked(a, b ranked) int {
+	switch {
+	case a.before(b):
+		return -1
+	case b.before(a):
+		return +1
+	}
+	return int(a.standsFor - b.standsFor)
 }
 
 func (a ranked) before(b ranked) bool {
@@ -54,9 +69,19 @@ func (h *heap) pop() ranked {
 	return top
 }
 
-func (h *heap) replaceTop(entry ranked) {
-	s, at := *h, 0
-	for first := 1; first < len(s); first = arity*at + 1 {
+func (h *heap) replaceTop(entry ranked) { h.sink(0, entry) }
+
+// arrange makes a heap of entries in any order.
+func (h *heap) arrange() {
+	for at := (len(*h)+arity-2)/arity - 1; at >= 0; at-- {
+		h.sink(at, (*h)[at])
+	}
+}
+
+// sink puts an entry in the place of another, or as far below it as it belongs.
+func (h *heap) sink(at int, entry ranked) {
+	s := *h
+	for first := arity*at + 1; first < len(s); first = arity*at + 1 {
 		child := first
 		for other := first + 1; other < min(first+arity, len(s)); other++ {
 			if s[other].before(s[child]) {

@@ -1,9 +1,9 @@
 package sched
 
 import (
-	"cmp"
 	"slices"
 
+	"localitylab/algo/internal/bitset"
 	"localitylab/algo/model"
 	"localitylab/algo/sim"
 	"localitylab/algo/trace"
@@ -17,62 +17,83 @@ const runnersUp = 3
 type ranking struct {
 	// rank is given the bytes of the task's input at the place, excluding common objects. More bytes must never
 	// rank worse. If a rank improves for another cause, the task must be added again.
-	rank func(t model.TaskID, own int64) (r rank, eligible bool)
+	rank     func(t model.TaskID, own int64) rank
+	eligible func(model.TaskID) bool
+	inUse    *bool // if set, no task is listed while it is false
 
 	inputs   *inputIndex // nil if ranks ignore data
 	anywhere heap
 	at       []heap // by place
 	private  privateHeaps
-	found    []ranked // what best returns
-	aside    []ranked // scratch: popped by collect, to be pushed back
+	standIns map[objectAt]standIn     // see ranking_readers.go
+	stale    []int                    // by place: the entries that were found out of date since its heap was last compacted
+	kept     bitset.Set[model.TaskID] // scratch
+	chosen   []ranked                 // what bestOf returns
+	found    []ranked                 // what best returns
+	aside    []ranked                 // scratch: popped by collect, to be pushed back
 }
 
 // newRanking returns a ranking that the index keeps up to date.
-func (x *inputIndex) newRanking(rank func(model.TaskID, int64) (rank, bool)) *ranking {
-	r := &ranking{rank: rank, inputs: x, at: make([]heap, len(x.commonBytes))}
+func (x *inputIndex) newRanking(eligible func(model.TaskID) bool, rank func(model.TaskID, int64) rank) *ranking {
+	r := &ranking{
+		rank: rank, eligible: eligible, inputs: x, at: make([]heap, len(x.columns)), standIns: map[objectAt]standIn{},
+		stale: make([]int, len(x.columns)), kept: bitset.New[model.TaskID](len(x.tasks)),
+	}
 	x.rankings = append(x.rankings, r)
 	return r
 }
 
+func (r *ranking) entry(t model.TaskID, own int64) ranked {
+	return ranked{rank: r.rank(t, own), id: int32(t)}
+}
+
+func (r *ranking) takes(t model.TaskID) bool { return (r.inUse == nil || *r.inUse) && r.eligible(t) }
+
 func (r *ranking) add(t model.TaskID) {
-	rank, eligible := r.rank(t, 0)
-	if !eligible {
-		return
-	}
-	r.anywhere.push(ranked{rank, int32(t)})
-	r.private.push(ranked{rank, int32(t)})
-	if r.inputs != nil {
-		for _, s := range r.inputs.tasks[t].shares {
-			r.addAt(t, s)
-		}
+	switch {
+	case !r.takes(t):
+	case r.inputs == nil:
+		r.addWith(t, nil)
+	default:
+		r.addWith(t, r.inputs.shares(t))
 	}
 }
 
-func (r *ranking) addAt(t model.TaskID, s share) {
-	if rank, eligible := r.rank(t, s.bytes); eligible && s.bytes > 0 {
-		r.at[s.place].push(ranked{rank, int32(t)})
-		r.private.pushAt(s.place, ranked{rank, int32(t)})
-	}
-	if len(r.at[s.place]) > 2*len(r.inputs.tasks) {
-		r.compact(s.place)
+func (r *ranking) addWith(t model.TaskID, shares []share) {
+	anywhere := r.entry(t, 0)
+	r.anywhere.push(anywhere)
+	r.private.push(anywhere)
+	for _, s := range shares {
+		r.pushAt(s.place, r.entry(t, s.bytes))
 	}
 }
 
-// compact leaves one entry for each task. Where storage is tight, copies come and go without end.
+func (r *ranking) pushAt(place model.NodeID, entry ranked) {
+	r.at[place].push(entry)
+	r.private.pushAt(place, entry)
+	if len(r.at[place]) > 2*(len(r.inputs.tasks)+len(r.standIns)) {
+		r.compact(place)
+	}
+}
+
+// compact leaves in a place's heap one correct entry for each task, and the stand-ins. Where storage is tight, copies
+// come and go without end.
 func (r *ranking) compact(place model.NodeID) {
 	kept := r.at[place][:0]
 	for _, entry := range r.at[place] {
 		t := model.TaskID(entry.id)
-		own := r.inputs.own(t, place)
-		if rank, eligible := r.rank(t, own); eligible && own > 0 {
-			kept = append(kept, ranked{rank, entry.id})
+		if r.standing(entry, place) > 0 {
+			kept = append(kept, entry)
+		} else if current, belongs := r.current(t, place, true); belongs && !r.kept.Has(t) {
+			r.kept.Add(t)
+			kept = append(kept, current)
 		}
 	}
-	slices.SortFunc(kept, func(a, b ranked) int { return cmp.Compare(a.id, b.id) })
-	r.at[place] = kept[:0]
-	for _, entry := range slices.Compact(kept) {
-		r.at[place].push(entry)
+	for _, entry := range kept {
+		r.kept.Remove(model.TaskID(entry.id))
 	}
+	kept.arrange()
+	r.at[place], r.stale[place] = kept, 0
 }
 
 // candidates limits the tasks that a search looks at.
@@ -124,18 +145,21 @@ func (r *ranking) collect(h *heap, s search, atPlace, shared bool) (passed int) 
 		if len(r.found) == s.count && !top.before(r.found[s.count-1]) {
 			break // correcting it could only make it worse
 		}
-		t, own := model.TaskID(top.id), int64(0)
-		if atPlace && r.inputs.tracks(t) {
-			own = r.inputs.own(t, s.place)
-		}
-		rank, eligible := r.rank(t, own)
-		current := ranked{rank, top.id}
-		if !eligible || atPlace && own == 0 || current.before(top) { // a better rank has a newer entry
-			h.pop()
+		if top.standsFor != 0 {
+			r.expand(*h, s.place)
 			continue
 		}
-		if current != top {
-			h.replaceTop(current)
+		t := model.TaskID(top.id)
+		current, listed := r.current(t, s.place, atPlace)
+		if !listed || current != top {
+			if listed && top.before(current) {
+				h.replaceTop(current)
+			} else {
+				h.pop() // a better rank has a newer entry
+			}
+			if atPlace && shared {
+				r.noteStale(s.place)
+			}
 			continue
 		}
 		switch {
@@ -156,6 +180,27 @@ func (r *ranking) collect(h *heap, s search, atPlace, shared bool) (passed int) 
 		h.push(entry)
 	}
 	return passed
+}
+
+// noteStale compacts a place's heap once correcting its entries one by one has cost about as much.
+func (r *ranking) noteStale(place model.NodeID) {
+	const entriesPerPop = 8 // that compact goes through in the time of one
+	r.stale[place]++
+	if r.stale[place] > longSearch+len(r.at[place])/entriesPerPop {
+		r.compact(place)
+	}
+}
+
+// current returns a task's entry as it should be in a place's heap or in the other, and whether it belongs there.
+func (r *ranking) current(t model.TaskID, place model.NodeID, atPlace bool) (_ ranked, belongs bool) {
+	if !r.eligible(t) {
+		return ranked{}, false
+	}
+	own := int64(0)
+	if atPlace {
+		own = r.inputs.own(t, place)
+	}
+	return r.entry(t, own), !atPlace || own > 0
 }
 
 // keep inserts an entry into found, which holds at most count.
@@ -180,7 +225,7 @@ func (r *ranking) startBest(
 ) bool {
 	s := search{place: v.Topology().Place(host), among: among, host: host, count: 1}
 	if v.Topology().Nodes[host].Slots > 1 {
-		s.skip = func(t model.TaskID) bool { return runsOn(v, t, host) }
+		s.skip = func(t model.TaskID) bool { return v.RunsOn(t, host) }
 	}
 	if v.Tracing() {
 		s.count += runnersUp

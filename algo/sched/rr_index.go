@@ -55,7 +55,7 @@ func (r *ring) next(v *sim.View, host model.NodeID, from model.TaskID) model.Tas
 }
 
 func canCopyOn(v *sim.View, t model.TaskID, host model.NodeID) bool {
-	return v.CanCopy(t) && !runsOn(v, t, host)
+	return v.CanCopy(t) && !v.RunsOn(t, host)
 }
 
 func (r *ring) charge(v *sim.View, host model.NodeID, passed int) {

@@ -7,19 +7,6 @@ import (
 
 const oneCopyPerHost = "A host never runs two copies of one task."
 
-// runsOn is View.RunsOn by the shorter of two lists: the task's attempts or the host's slots.
-func runsOn(v *sim.View, t model.TaskID, host model.NodeID) bool {
-	if v.Copies(t) > int(v.Topology().Nodes[host].Slots) {
-		return v.RunsOn(t, host)
-	}
-	for a := range v.Attempts(t) {
-		if a.Host == host {
-			return true
-		}
-	}
-	return false
-}
-
 // runningChanges collects what an index of the running tasks must add before it is next read, which is when no
 // task waits. Such an index forgets a task only when it comes across it, so now and then it is best made afresh.
 type runningChanges struct {
@@ -48,6 +35,12 @@ func (c *runningChanges) restart() { c.active, c.pending, c.added = true, c.pend
 type runningRanking struct {
 	*ranking
 	runningChanges
+}
+
+// open makes a ranking that an index keeps up to date while it is active.
+func (c *runningRanking) open(x *inputIndex, rank func(model.TaskID, int64) rank) {
+	c.ranking = x.newRanking(x.v.CanCopy, rank)
+	c.inUse = &c.active
 }
 
 // activate lists the running tasks that the ranking lacks, and reports whether there may have been any.

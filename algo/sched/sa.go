@@ -97,11 +97,11 @@ func (s *sa) setUp(v *sim.View) {
 		s.startRule, s.copyRule = largestArriving, arrivingCopy
 	}
 	s.inputs = newInputIndex(v, s.countArriving, unfinished(v))
-	s.waiting = s.inputs.newRanking(func(t model.TaskID, affinity int64) (rank, bool) {
-		return rank{major: -affinity}, v.IsWaiting(t)
+	s.waiting = s.inputs.newRanking(v.IsWaiting, func(_ model.TaskID, affinity int64) rank {
+		return rank{major: -affinity}
 	})
-	s.running.ranking = s.inputs.newRanking(func(t model.TaskID, affinity int64) (rank, bool) {
-		return rank{major: int64(v.Copies(t)), minor: -affinity}, s.running.active && v.CanCopy(t)
+	s.running.open(s.inputs, func(t model.TaskID, affinity int64) rank {
+		return rank{major: int64(v.Copies(t)), minor: -affinity}
 	})
 	s.slots = newSlotsByAffinity(v, s.waiting)
 }

@@ -81,5 +81,5 @@ func (s *slotsByAffinity) entry(place model.NodeID) ranked {
 		affinity = s.waiting.inputs.commonBytes[place] - best[0].major
 	}
 	next := s.offers[place][0]
-	return ranked{rank{major: -affinity, minor: int64(next.round)}, int32(next.host)}
+	return ranked{rank: rank{major: -affinity, minor: int64(next.round)}, id: int32(next.host)}
 }

@@ -110,8 +110,8 @@ func (s *sil) setUpGrouping(v *sim.View) {
 	}
 
 	s.planned = newInputIndex(v, true, func(t model.TaskID) bool { return s.isUnlisted[t] })
-	s.unlisted = s.planned.newRanking(func(t model.TaskID, shared int64) (rank, bool) {
-		return rank{major: -shared, minor: s.planned.total(t)}, s.isUnlisted[t]
+	s.unlisted = s.planned.newRanking(s.planned.tracks, func(t model.TaskID, shared int64) rank {
+		return rank{major: -shared, minor: s.planned.total(t)}
 	})
 }
 
@@ -276,12 +276,12 @@ func (s *sil) startHeadOfList(v *sim.View, host model.NodeID) {
 // and running tasks by fewest copies, then fewest new bytes.
 func (s *sil) setUpEmptyLists(v *sim.View) {
 	s.inputs = newInputIndex(v, true, unfinished(v))
-	s.waiting = s.inputs.newRanking(func(t model.TaskID, stored int64) (rank, bool) {
-		return rank{major: s.inputs.total(t) - stored}, v.IsWaiting(t)
+	s.waiting = s.inputs.newRanking(v.IsWaiting, func(t model.TaskID, stored int64) rank {
+		return rank{major: s.inputs.total(t) - stored}
 	})
-	s.running.ranking = s.inputs.newRanking(func(t model.TaskID, stored int64) (rank, bool) {
+	s.running.open(s.inputs, func(t model.TaskID, stored int64) rank {
 		newBytes := s.inputs.total(t) - stored
-		return rank{major: int64(v.Copies(t)), minor: newBytes}, s.running.active && v.CanCopy(t)
+		return rank{major: int64(v.Copies(t)), minor: newBytes}
 	})
 	s.inputs.admit(slices.AppendSeq(slices.Collect(v.Waiting), v.Running))
 }

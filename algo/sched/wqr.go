@@ -36,9 +36,10 @@ type wqr struct {
 
 func (s *wqr) Decide(v *sim.View) {
 	if s.running.ranking == nil {
-		s.running.ranking = &ranking{rank: func(t model.TaskID, _ int64) (rank, bool) {
-			return rank{major: int64(v.Copies(t))}, v.CanCopy(t) && v.Copies(t) < s.limit
-		}}
+		s.running.ranking = &ranking{
+			rank:     func(t model.TaskID, _ int64) rank { return rank{major: int64(v.Copies(t))} },
+			eligible: func(t model.TaskID) bool { return v.CanCopy(t) && v.Copies(t) < s.limit },
+		}
 	}
 	for event := range v.Events {
 		s.running.follow(v, event)

@@ -100,7 +100,9 @@ func (v *View) known(t model.TaskID) *task {
 }
 
 // IsWaiting reports whether a task has arrived, has no attempt and could start.
-func (v *View) IsWaiting(t model.TaskID) bool { return v.e.tasks[t].status == waiting }
+func (v *View) IsWaiting(t model.TaskID) bool {
+	return v.e.waiting.Has(t) || v.e.waitingReduces.Has(t) // unlike the tasks, these fit in the processor's cache
+}
 
 // IsDone reports whether a task has finished. One whose output is lost waits again.
 func (v *View) IsDone(t model.TaskID) bool { return v.e.tasks[t].status == done }
@@ -165,7 +167,15 @@ func (v *View) CanCopy(t model.TaskID) bool { return v.e.running.Has(t) && !v.e.
 
 // RunsOn reports whether a host has an attempt at a task.
 func (v *View) RunsOn(t model.TaskID, host model.NodeID) bool {
-	for _, s := range v.e.nodes[host].slots {
+	slots := v.e.nodes[host].slots
+	if state := &v.e.tasks[t]; int(state.copies) <= len(slots) { // the shorter list
+		id := state.newest
+		for id != model.None && v.e.attempts.items[id].host != host {
+			id = v.e.attempts.items[id].older
+		}
+		return id != model.None
+	}
+	for _, s := range slots {
 		if s.attempt != nil && s.attempt.task == t {
 			return true
 		}

@@ -1,0 +1,60 @@
+package sched
+
+import (
+	"slices"
+
+	"localitylab/algo/model"
+)
+
+// manyReaders make it worth an object's while to retire those that are done, and to have only its best ones ranked.
+const manyReaders = 32
+
+// updateReaders changes the bytes at a place of each current reader of an object.
+func (x *inputIndex) updateReaders(o model.ObjectID, place model.NodeID, change int64) {
+	x.columns[place].add(x.objects[o].readers, change, len(x.tasks))
+	if change > 0 {
+		for _, r := range x.rankings {
+			r.gained(o, place)
+		}
+	}
+}
+
+// retireReaders now and then sets aside the readers of an ordinary object that are no longer tracked.
+func (x *inputIndex) retireReaders(o model.ObjectID) {
+	const every = 16 // visits: to ask who is tracked costs several of them
+	object := &x.objects[o]
+	object.visits++
+	if len(object.readers) < manyReaders || object.visits%every != 0 {
+		return
+	}
+	before := len(object.retired)
+	object.readers = slices.DeleteFunc(object.readers, func(t model.TaskID) bool {
+		if x.tracks(t) {
+			return false
+		}
+		object.retired, x.tasks[t].retired = append(object.retired, t), true
+		return true
+	})
+	for _, s := range object.places {
+		x.columns[s.place].add(object.retired[before:], -s.bytes, len(x.tasks))
+	}
+}
+
+// recall makes a task a current reader again wherever it was retired.
+func (x *inputIndex) recall(t model.TaskID) {
+	if !x.tasks[t].retired {
+		return
+	}
+	x.tasks[t].retired = false
+	for _, o := range x.v.Inputs(t) {
+		object := &x.objects[o]
+		i := slices.Index(object.retired, t)
+		if i < 0 {
+			continue
+		}
+		for _, s := range object.places {
+			x.columns[s.place].add(object.retired[i:i+1], s.bytes, len(x.tasks))
+		}
+		object.readers, object.retired = append(object.readers, t), slices.Delete(object.retired, i, i+1)
+	}
+}

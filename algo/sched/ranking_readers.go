@@ -1,0 +1,100 @@
+package sched
+
+import (
+	"slices"
+
+	"localitylab/algo/model"
+)
+
+// Where storage is tight, an object with many readers comes and goes far more often than any of them starts. So only its
+// best few readers are listed at a place that gains it, and the last of those stands for the rest. If a search gets
+// that far while the object is still there, more are listed. Any task is thus listed, or stood for by way of the input
+// that the place gained last, at a rank no worse than its own.
+
+const (
+	firstListed = 4 // readers
+	listedMore  = 4 // times as many in each further round
+)
+
+// standIn is the entry that stands for an object's unlisted readers at a place.
+type standIn struct {
+	entry  ranked
+	listed int
+}
+
+// gained lists the readers of an object of which a place has come to have more.
+func (r *ranking) gained(o model.ObjectID, place model.NodeID) {
+	switch {
+	case r.inUse != nil && !*r.inUse:
+	case r.inputs.objects[o].lost:
+		r.listReaders(o, place, firstListed)
+	default:
+		r.listAllReaders(o, place)
+	}
+}
+
+func (r *ranking) listAllReaders(o model.ObjectID, place model.NodeID) {
+	for _, t := range r.inputs.objects[o].readers {
+		if r.eligible(t) {
+			r.pushAt(place, r.entry(t, r.inputs.own(t, place)))
+		}
+	}
+}
+
+// listReaders lists the best of an object's readers, or all if they are not many more.
+func (r *ranking) listReaders(o model.ObjectID, place model.NodeID, count int) {
+	readers := r.inputs.objects[o].readers
+	if len(readers)*firstListed < count*manyReaders {
+		delete(r.standIns, objectAt{o, place})
+		r.listAllReaders(o, place)
+		return
+	}
+	best := r.bestOf(readers, place, count)
+	if len(best) == count {
+		best[count-1].standsFor = o + 1
+		r.standIns[objectAt{o, place}] = standIn{best[count-1], count}
+	}
+	for _, entry := range best {
+		r.pushAt(place, entry)
+	}
+}
+
+// bestOf returns the entries at a place of the best eligible tasks among some, best first.
+func (r *ranking) bestOf(tasks []model.TaskID, place model.NodeID, count int) []ranked {
+	best, column, bound := r.chosen[:0], &r.inputs.columns[place], worst
+	for _, t := range tasks {
+		entry := r.entry(t, column.get(t))
+		if !entry.before(bound) || !r.eligible(t) {
+			continue
+		}
+		best = append(best, entry)
+		if len(best) == 2*count {
+			slices.SortFunc(best, compareRanked)
+			best, bound = best[:count], best[count-1]
+		}
+	}
+	slices.SortFunc(best, compareRanked)
+	r.chosen = best
+	return best[:min(count, len(best))]
+}
+
+// standing returns how many readers were listed along with an entry, or 0 if it stands for no others now.
+func (r *ranking) standing(entry ranked, place model.NodeID) int {
+	if entry.standsFor == 0 {
+		return 0
+	}
+	o := entry.standsFor - 1
+	if _, there := r.inputs.objects[o].find(place); there && r.standIns[objectAt{o, place}].entry == entry {
+		return r.standIns[objectAt{o, place}].listed
+	}
+	return 0
+}
+
+// expand makes the top of a heap an ordinary entry, and lists more of the readers that it stood for.
+func (r *ranking) expand(h heap, place model.NodeID) {
+	top := h[0]
+	h[0].standsFor = 0
+	if listed := r.standing(top, place); listed > 0 {
+		r.listReaders(top.standsFor-1, place, listed*listedMore)
+	}
+}
