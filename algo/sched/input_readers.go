@@ -6,9 +6,6 @@ import (
 	"localitylab/algo/model"
 )
 
-// manyReaders make it worth an object's while to retire those that are done, and to have only its best ones ranked.
-const manyReaders = 32
-
 // updateReaders changes the bytes at a place of each current reader of an object.
 func (x *inputIndex) updateReaders(o model.ObjectID, place model.NodeID, change int64) {
 	x.columns[place].add(x.objects[o].readers, change, len(x.tasks))
@@ -24,7 +21,7 @@ func (x *inputIndex) retireReaders(o model.ObjectID) {
 	const every = 16 // visits: to ask who is tracked costs several of them
 	object := &x.objects[o]
 	object.visits++
-	if len(object.readers) < manyReaders || object.visits%every != 0 {
+	if object.visits%every != 0 {
 		return
 	}
 	before := len(object.retired)

@@ -12,8 +12,9 @@ import (
 // that the place gained last, at a rank no worse than its own.
 
 const (
-	firstListed = 4 // readers
-	listedMore  = 4 // times as many in each further round
+	firstListed   = 4 // readers
+	listedMore    = 4 // times as many in each further round
+	leastUnlisted = 8 // times as many readers as are to be listed make it worth choosing among them
 )
 
 // standIn is the entry that stands for an object's unlisted readers at a place.
@@ -44,7 +45,7 @@ func (r *ranking) listAllReaders(o model.ObjectID, place model.NodeID) {
 // listReaders lists the best of an object's readers, or all if they are not many more.
 func (r *ranking) listReaders(o model.ObjectID, place model.NodeID, count int) {
 	readers := r.inputs.objects[o].readers
-	if len(readers)*firstListed < count*manyReaders {
+	if len(readers) < count*leastUnlisted {
 		delete(r.standIns, objectAt{o, place})
 		r.listAllReaders(o, place)
 		return

@@ -79,6 +79,7 @@ type engine struct {
 	starved        bitset.Set[model.JobID] // jobs of which a task waits while one that fetches a shuffle holds a slot
 
 	nodes []node
+	tops  []model.NodeID           // by node: its ancestor under the core. Nodes with different ones are remote from each other
 	free  bitset.Set[model.NodeID] // hosts that are up and have a free slot
 	fresh bitset.Set[model.NodeID] // those of them that have not declined an offer since something changed
 
@@ -128,13 +129,15 @@ type engine struct {
 
 // node is the changing state of a site, a rack or a host.
 type node struct {
-	down    int32  // failures that cover it now
-	free    int32  // slots without an attempt, whether or not it is up
-	absent  bool   // it has yet to join, or has left
-	sending int32  // transfers from it to other nodes
-	idle    int32  // the slot that was freed last, or len(slots) if all are busy
-	slots   []slot // grows to the most that were ever busy
-	store   *store // that copies staged or sent ahead to it count against, which may be its site's; nil if none
+	down      int32 // failures that cover it now
+	free      int32 // slots without an attempt, whether or not it is up
+	absent    bool  // it has yet to join, or has left
+	sending   int32 // transfers from it to other nodes
+	idle      int32 // the slot that was freed last, or len(slots) if all are busy
+	depth     int32 // this and bandwidth repeat the model's, so that choosing a source reads one line of cache for each
+	bandwidth float64
+	slots     []slot // grows to the most that were ever busy
+	store     *store // that copies staged or sent ahead to it count against, which may be its site's; nil if none
 }
 
 type slot struct {
@@ -171,6 +174,7 @@ func newEngine(m *model.Model, s Scheduler, c Config) *engine {
 	if c.Trace {
 		e.trace = &trace.Trace{Attempts: make([]trace.Attempt, 0, len(m.Tasks))}
 	}
+	e.describeSources()
 	for _, h := range m.Hosts {
 		e.nodes[h].free = m.Nodes[h].Slots
 		e.nodes[h].absent = !m.Nodes[h].IsPresent(0)

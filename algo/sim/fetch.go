@@ -94,7 +94,7 @@ func (e *engine) nearest(o model.ObjectID, to model.NodeID) (model.NodeID, model
 	if e.network != nil {
 		return e.nearestInNetwork(o, to)
 	}
-	holders := e.nearHolders(o, to)
+	holders := e.sources(o, to)
 	if len(holders) == 1 && e.up(holders[0]) && !e.objects[o].gatherable {
 		return holders[0], e.Locality(to, holders[0])
 	}
@@ -105,8 +105,10 @@ func (e *engine) nearest(o model.ObjectID, to model.NodeID) (model.NodeID, model
 		if !e.up(holder) {
 			continue
 		}
-		near := e.Locality(to, holder)
-		links := reader.Depth + e.Nodes[holder].Depth
+		near, links := model.Remote, reader.Depth+e.nodes[holder].depth
+		if e.tops[holder] == e.tops[to] {
+			near = e.Locality(to, holder)
+		}
 		switch near {
 		case model.NodeLocal:
 			return holder, near
@@ -132,7 +134,7 @@ func (e *engine) nearest(o model.ObjectID, to model.NodeID) (model.NodeID, model
 
 // share returns the bandwidth that a node could give to one more transfer.
 func (e *engine) share(n model.NodeID) float64 {
-	return e.Nodes[n].Bandwidth / float64(e.nodes[n].sending+1)
+	return e.nodes[n].bandwidth / float64(e.nodes[n].sending+1)
 }
 
 // locality returns how far from a host the farthest of a task's inputs is.
@@ -149,14 +151,9 @@ func (e *engine) locality(inputs []model.ObjectID, host model.NodeID) model.Loca
 
 // nearness returns how near to a node the nearest whole copy of an object is, or enough of its pieces are.
 func (e *engine) nearness(o model.ObjectID, to model.NodeID) model.Locality {
-	near := model.Remote
+	near := e.nearnessOfCopies(o, to)
 	if e.objects[o].gatherable {
-		near = e.nearnessOfPieces(o, to)
-	}
-	for _, holder := range e.nearHolders(o, to) {
-		if e.up(holder) {
-			near = min(near, e.Locality(to, holder))
-		}
+		near = min(near, e.nearnessOfPieces(o, to))
 	}
 	return near
 }

@@ -70,30 +70,49 @@ func (e *engine) hasCopy(o model.ObjectID, n model.NodeID) bool {
 	return slices.Contains(e.indexOf(o)[n], n)
 }
 
-// nearHolders returns some of an object's holders, in their order, among which is the one that a node would read.
-func (e *engine) nearHolders(o model.ObjectID, to model.NodeID) []model.NodeID {
-	if holders := e.holders(o); len(holders) <= scannedHolders {
-		return holders
+// describeSources copies what a choice among many holders reads to where it takes little of the processor's cache.
+func (e *engine) describeSources() {
+	e.tops = make([]model.NodeID, len(e.Nodes))
+	for n := range model.NodeID(len(e.Nodes)) {
+		e.nodes[n].depth, e.nodes[n].bandwidth = e.Nodes[n].Depth, e.Nodes[n].Bandwidth
+		for top := n; top != model.None; top = e.Nodes[top].Parent {
+			e.tops[n] = top
+		}
 	}
-	return e.nearInIndex(o, to)
 }
 
-func (e *engine) nearInIndex(o model.ObjectID, to model.NodeID) []model.NodeID {
+// nearHolders returns some of an object's holders, in their order, among which is the one that a node would read. They
+// are listed under that node or one above it, or under None if they are all the holders.
+func (e *engine) nearHolders(o model.ObjectID, to model.NodeID) (holders []model.NodeID, under model.NodeID) {
+	if holders = e.holders(o); len(holders) <= scannedHolders {
+		return holders, model.None
+	}
 	c := e.indexOf(o)
 	for n := to; n != model.None; n = e.Nodes[n].Parent {
-		list := c[n]
-		if !slices.ContainsFunc(list, e.up) {
+		if list := c[n]; slices.ContainsFunc(list, e.up) {
+			return list, n
+		}
+	}
+	return holders, model.None
+}
+
+// nearnessOfCopies returns how near to a node the nearest whole copy of an object is.
+func (e *engine) nearnessOfCopies(o model.ObjectID, to model.NodeID) model.Locality {
+	holders, under := e.nearHolders(o, to)
+	if under == model.None && len(holders) > scannedHolders {
+		return model.Remote
+	}
+	near, top := model.Remote, e.tops[to]
+	for _, holder := range holders {
+		if e.tops[holder] != top || !e.up(holder) {
 			continue
 		}
-		if e.Nodes[n].Kind != model.Site {
-			return list
+		near = min(near, e.Locality(to, holder))
+		if near == model.NodeLocal || under != to && under != model.None && e.Nodes[under].Kind == model.Site {
+			break // no other can be nearer
 		}
-		if i := slices.Index(list, n); i != model.None {
-			return list[i : i+1]
-		}
-		return e.upToIdeal(list, n)
 	}
-	return e.upToIdeal(e.holders(o), model.None)
+	return near
 }
 
 // ideal is the best that a source can be for a reader elsewhere: the least depth, and the most bandwidth at it.
@@ -102,27 +121,55 @@ type ideal struct {
 	bandwidth float64
 }
 
-// upToIdeal cuts the holders below a site or the core short at the first that is idle and that no other could beat.
-func (e *engine) upToIdeal(holders []model.NodeID, below model.NodeID) []model.NodeID {
+func (e *engine) idealBelow(below model.NodeID) ideal {
 	best, known := e.ideals[below]
-	if !known {
-		best.depth = model.MaxRoute
-		for i := range e.Nodes {
-			n := &e.Nodes[i]
-			inside := below == model.None || n.Site == below && n.Kind == model.Host
-			better := n.Depth < best.depth || n.Depth == best.depth && n.Bandwidth > best.bandwidth
-			if inside && better && n.Kind != model.Rack {
-				best = ideal{n.Depth, n.Bandwidth}
+	if known {
+		return best
+	}
+	best.depth = model.MaxRoute
+	for i := range e.Nodes {
+		n := &e.Nodes[i]
+		inside := below == model.None || n.Site == below && n.Kind == model.Host
+		better := n.Depth < best.depth || n.Depth == best.depth && n.Bandwidth > best.bandwidth
+		if inside && better && n.Kind != model.Rack {
+			best = ideal{n.Depth, n.Bandwidth}
+		}
+	}
+	e.ideals[below] = best
+	return best
+}
+
+// sources returns some of an object's holders, in their order, among which is the one that a node would read.
+func (e *engine) sources(o model.ObjectID, to model.NodeID) []model.NodeID {
+	holders, under := e.nearHolders(o, to)
+	switch {
+	case under == model.None && len(holders) > scannedHolders:
+	case under == model.None || e.Nodes[under].Kind != model.Site:
+		return holders
+	default:
+		if i := slices.Index(holders, under); i != model.None {
+			return holders[i : i+1]
+		}
+	}
+	return e.bestFarSource(holders, e.idealBelow(under))
+}
+
+// bestFarSource returns the best of holders whose paths to a reader all meet at one node, if any is up.
+func (e *engine) bestFarSource(holders []model.NodeID, unbeatable ideal) []model.NodeID {
+	best, found := ideal{depth: model.MaxRoute}, holders[:0]
+	for i, holder := range holders {
+		n := &e.nodes[holder]
+		if n.down > 0 || n.depth > best.depth {
+			continue
+		}
+		if share := e.share(holder); n.depth < best.depth || share > best.bandwidth {
+			best, found = ideal{n.depth, share}, holders[i:i+1]
+			if best == unbeatable {
+				break
 			}
 		}
-		e.ideals[below] = best
 	}
-	for i, n := range holders {
-		if e.up(n) && (ideal{e.Nodes[n].Depth, e.share(n)}) == best {
-			return holders[:i+1]
-		}
-	}
-	return holders
+	return found
 }
 
 // replica returns an object's replica at a node, or nil.

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"iter"
+	"slices"
 
 	"localitylab/algo/model"
 	"localitylab/algo/trace"
@@ -59,8 +60,12 @@ func (v *View) Destinations(o model.ObjectID) iter.Seq[model.NodeID] {
 
 // Holds reports whether a whole copy of an object, or enough of its pieces, is at a node or below it.
 func (v *View) Holds(n model.NodeID, o model.ObjectID) bool {
-	for _, holder := range v.e.nearHolders(o, n) {
-		if v.e.Within(holder, n) && v.e.up(holder) {
+	holders := v.e.holders(o)
+	if len(holders) > scannedHolders {
+		holders = v.e.indexOf(o)[n]
+	}
+	for _, holder := range holders {
+		if v.e.tops[holder] == v.e.tops[n] && v.e.Within(holder, n) && v.e.up(holder) {
 			return true
 		}
 	}
@@ -80,9 +85,18 @@ func (v *View) Stored(n model.NodeID, o model.ObjectID) int64 {
 
 // Expects reports whether a copy of an object is on its way to a node or below it.
 func (v *View) Expects(n model.NodeID, o model.ObjectID) bool {
-	for to := range v.Destinations(o) {
-		if v.e.Within(to, n) {
+	hosts, looked := v.e.Nodes[n].Hosts, 0
+	for r := v.e.objects[o].replicas; r != nil; r = r.next {
+		if r.incoming != nil && v.e.Within(r.node, n) {
 			return true
+		}
+		looked++
+		if r.indexed && looked > len(hosts) { // asking each node is now the shorter way
+			awaits := func(at model.NodeID) bool {
+				r := v.e.replica(o, at)
+				return r != nil && r.incoming != nil
+			}
+			return awaits(n) || slices.ContainsFunc(hosts, awaits)
 		}
 	}
 	return false
