@@ -48,6 +48,7 @@ func TestUnclearDegreesAreRefused(t *testing.T) {
 		"100,200, 400":               `"100,200" could be`,
 		"5, 1.500":                   "thousands separator or a decimal mark",
 		"5 2.5":                      `"2.5" is not a number of jobs`,
+		"5 1 9 3 many":               `line 1: "many" is not`,
 		"5 -1":                       `"-1" is not`,
 		"5\nsix\n":                   `line 2: "six" is not`,
 		"id,reads\n1,5\n":            "which column",

@@ -15,7 +15,7 @@ import (
 // tabs separate the values, or where the digits after them begin with a zero, as in 1 000. A list that still has
 // two readings, such as "100,200, 400", is refused.
 type List struct {
-	// Whole says that the values are whole numbers, so that a comma is not a decimal mark.
+	// Whole says that the values are whole numbers, so that they have no decimal comma and no unit.
 	Whole bool
 	// ManyLines says that the text is one of several lines of the list.
 	ManyLines bool
@@ -113,7 +113,7 @@ func (l List) splitRun(run string, amongOthers bool) ([]string, error) {
 	if !strings.ContainsFunc(run, isMark) {
 		return []string{run}, nil
 	}
-	words := withUnits(pieces(run, unicode.IsSpace))
+	words := l.withUnits(pieces(run, unicode.IsSpace))
 	switch {
 	case l.isOneNumber(run):
 		return l.splitNumber(run, amongOthers)
@@ -145,7 +145,7 @@ func (l List) splitNumber(run string, amongOthers bool) ([]string, error) {
 	if leadingZero.MatchString(run) {
 		return []string{run}, nil
 	}
-	several := withUnits(pieces(run, isMark))
+	several := l.withUnits(pieces(run, isMark))
 	isEvenList := len(several) > 2 || strings.Join(several, " ") == run
 	if isEvenList && !amongOthers || l.Whole && threeHundreds.MatchString(run) {
 		return several, nil
@@ -154,7 +154,7 @@ func (l List) splitNumber(run string, amongOthers bool) ([]string, error) {
 }
 
 // withUnits joins each number to the words after it, unless they are a value of their own.
-func withUnits(words []string) []string {
+func (l List) withUnits(words []string) []string {
 	var values []string
 	afterNumber := false
 	for _, word := range words {
@@ -164,7 +164,7 @@ func withUnits(words []string) []string {
 			continue
 		}
 		values = append(values, word)
-		afterNumber = hasDigit
+		afterNumber = hasDigit && !l.Whole
 	}
 	return values
 }
