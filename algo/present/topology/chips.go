@@ -57,6 +57,9 @@ func (d *drawing) chip(b plot.Box, r Ref, c Chip) {
 	if r.Thing == Placement {
 		style = plot.Style{Fill: plot.AccentSoft, Stroke: plot.Accent, Radius: chipHeight / 2}
 	}
+	if r.Thing == Placement && !d.holdsOutline() {
+		style.Stroke, style.Radius, font.Colour = 0, chipHeight/4, plot.Accent
+	}
 	if c.Gained {
 		style.Fill, style.Stroke, style.Dash = plot.Surface, plot.Muted, plot.Dotted
 	}
@@ -67,3 +70,6 @@ func (d *drawing) chip(b plot.Box, r Ref, c Chip) {
 	d.needs(c.Name, d.label(b, c.Name, font))
 	d.spot(r, b, style.Radius)
 }
+
+// holdsOutline reports whether a line round a chip is clear of its letters, which do not shrink with it.
+func (d *drawing) holdsOutline() bool { return chipHeight*d.camera.Zoom >= plot.LeastFontSize+1 }

@@ -22,10 +22,7 @@ func (g *Graph) Draw(c Camera, progress *Progress, look Look) *Scene {
 		s.rect(frame.box, plot.Style{Fill: plot.Raised, Stroke: plot.Border, Radius: groupRadius})
 	}
 	g.drawEdges(s, critical)
-	for _, frame := range g.frames {
-		font, b := plot.Font{Size: max(12*c.Zoom, plot.LeastFontSize), Bold: true, Colour: plot.Muted}, c.Box(frame.box)
-		s.Text(b.X+2, b.Y-0.75*font.Size, s.needs(frame.Name, font.Fit(frame.Name, b.W+vertexHeight)), font)
-	}
+	g.nameStages(s)
 	for _, v := range slices.Concat(g.tasks, g.objects) {
 		if c.sees(v.box) {
 			g.drawVertex(s, v, progress.Of(v.Ref))
@@ -40,6 +37,23 @@ func (g *Graph) Draw(c Camera, progress *Progress, look Look) *Scene {
 		g.captions(s)
 	}
 	return s
+}
+
+// nameStages leaves out a name that would run into an earlier one.
+func (g *Graph) nameStages(s *Scene) {
+	font := plot.Font{Size: max(12*s.camera.Zoom, plot.LeastFontSize), Bold: true, Colour: plot.Muted}
+	var taken []plot.Box
+	for _, frame := range g.frames {
+		b := s.camera.Box(frame.box)
+		name := font.Fit(frame.Name, b.W+vertexHeight)
+		room := plot.Box{X: b.X, Y: b.Y, W: font.Width(name) + 2, H: font.Size}
+		if slices.ContainsFunc(taken, func(other plot.Box) bool { return overlap(room, other) }) {
+			s.needs(frame.Name, "")
+			continue
+		}
+		s.Text(b.X+2, b.Y-0.75*font.Size, s.needs(frame.Name, name), font)
+		taken = append(taken, room)
+	}
 }
 
 // criticalPath returns the tasks of the critical path, and the edges by which each waited for the one before.

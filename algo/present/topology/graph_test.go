@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"localitylab/algo/present/plot"
+	"localitylab/algo/present/plottest"
 	"localitylab/algo/scenario"
 )
 
@@ -112,5 +113,17 @@ func TestTheCriticalPathFollowsTheDataBetweenItsTasks(t *testing.T) {
 		if critical[e.Ref] != (e.Name == "y") {
 			t.Errorf("%v: critical is %v", e.Ref, critical[e.Ref])
 		}
+	}
+}
+
+func TestTheNamesOfNarrowStagesDoNotRunTogether(t *testing.T) {
+	s := &scenario.Scenario{}
+	for i := range 40 {
+		s.Tasks = append(s.Tasks, scenario.Task{ID: fmt.Sprint(i), Stage: fmt.Sprint("stage", min(i, 3))})
+	}
+	g := NewGraph(s, window)
+	scene := g.Draw(Fit(g.Bounds(), window.Width, window.Height), nil, Look{})
+	if err := plottest.Legible(scene.Picture); err != nil || !slices.Contains(texts(scene), "stage0") {
+		t.Errorf("%v, among %q", err, texts(scene))
 	}
 }

@@ -266,7 +266,9 @@ func (d *drawing) attempt(b plot.Box, host string, a Attempt) {
 // queue shows the tasks that were placed on a host by hand.
 func (d *drawing) queue(line plot.Box, host string, a *Activity) {
 	if a.Queued == 0 {
-		d.rect(line, plot.Style{Stroke: plot.Border, Dash: plot.Dashed, Radius: chipHeight / 2})
+		if d.holdsOutline() {
+			d.rect(line, plot.Style{Stroke: plot.Border, Dash: plot.Dashed, Radius: chipHeight / 2})
+		}
 		d.note(grown(line, 1.5), noteFont, "drop tasks here", "drop here")
 	}
 	d.chips(line, 1, Ref{Thing: Placement, On: host}, a.Placed, a.Queued)

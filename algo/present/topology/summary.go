@@ -22,6 +22,9 @@ func (d *drawing) summary(id model.NodeID, world plot.Box, title string) {
 
 	inner := grown(b, -min(inset, b.H/8))
 	bar := plot.Box{X: inner.X, W: inner.W, H: min(inner.H/3, 10)}
+	if spare := inner.H - plot.LeastFontSize; title != "" && spare >= 1 {
+		bar.H = min(bar.H, spare) // the name comes first
+	}
 	bar.Y = inner.Y + inner.H - bar.H
 	d.Rect(bar, plot.Style{Fill: plot.Grid})
 	d.drawTally(bar, a.Busy, slots)

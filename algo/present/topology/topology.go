@@ -201,7 +201,8 @@ func (d *drawing) drawHeader(id model.NodeID) {
 		seen, small := d.camera.Box(c.box), plot.Font{Size: plot.LeastFontSize, Bold: true}
 		nested := n.Parent != model.None && !d.holdsText(uplink) // there, it would run into its parent's
 		if !nested {
-			d.Text(seen.X+2, seen.Y-7, d.names.Fit(small, n.Name, seen.W/2-6), small)
+			aboveHosts := seen.Y + headerHeight*d.camera.Zoom - 6
+			d.Text(seen.X+2, aboveHosts, d.names.Fit(small, n.Name, seen.W/2-6), small)
 		}
 		return
 	}

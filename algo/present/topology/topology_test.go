@@ -11,6 +11,7 @@ import (
 
 	"localitylab/algo/model"
 	"localitylab/algo/present/plot"
+	"localitylab/algo/present/plottest"
 	"localitylab/algo/scenario"
 	"localitylab/algo/units"
 )
@@ -260,5 +261,18 @@ func BenchmarkDraw2000Hosts(b *testing.B) {
 	c := Fit(m.Bounds(), 800, 400).Zoomed(m.Bounds(), 4, 400, 200)
 	for b.Loop() {
 		m.Draw(c, nil, Look{})
+	}
+}
+
+// The windows are those of a small laptop, with and without a notice above the picture.
+func TestGroupsKeepTheirNamesInALowWindow(t *testing.T) {
+	for _, nodes := range [][]scenario.Node{racks(0, 10, 20), racks(0, 40, 60)} {
+		for height := 200.0; height <= 260; height += 5 {
+			m := arranged(t, nodes, Options{Width: 766, Height: height, MostHeld: 12})
+			scene := m.Draw(Fit(m.Bounds(), 766, height), nil, Look{})
+			if err := plottest.Legible(scene.Picture); err != nil || !slices.Contains(texts(scene), "r9") {
+				t.Errorf("%d nodes in %v pixels: %v, or r9 is missing", len(nodes), height, err)
+			}
+		}
 	}
 }
