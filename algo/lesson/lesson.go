@@ -137,7 +137,7 @@ func (r *reader) readScenario(b block) error {
 		return err
 	}
 	figure := &report.LessonFigure{}
-	figure.Panels, err = v.list("show", "metrics,topology,timeline", "metrics", "topology", "workload",
+	figure.Panels, err = v.list("show", "metrics,topology,timeline,why", "metrics", "topology", "workload",
 		"timeline", "why")
 	if err != nil {
 		return err

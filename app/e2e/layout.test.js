@@ -1,7 +1,7 @@
 // What must be in sight on a laptop, a projector and a phone.
 
 import { button, click, readPictures, where } from "./drawing.js";
-import { accessible, assert, eventually, finished, PHONE, screenshot, test } from "./harness.js";
+import { accessible, assert, eventually, finished, makespan, PHONE, screenshot, test } from "./harness.js";
 
 const LAPTOP = { width: 1366, height: 700 };
 const TOUCH = { viewport: PHONE, hasTouch: true };
@@ -66,19 +66,34 @@ test("a phone shows a step's reason, and that an embed has more", TOUCH, async (
   await button(page, "Close the reason").click();
   await reason.waitFor({ state: "detached" });
 
-  await visit({ embed: 1, panels: "topology,timeline,metrics,why" });
+  await page.setViewportSize({ ...PHONE, height: 640 });
+  await visit({ embed: 1, controls: "clock,scheduler,fail" });
   await finished(page);
   await page.locator(".gantt canvas").waitFor();
-  await page.addStyleTag({ content: ".frame::after { pointer-events: auto }" }); // so that it can be found at a point
+  await page.addStyleTag({ content: ".frame::after, .toast { pointer-events: auto }" }); // to find them at a point
   const atFoot = () => page.evaluate(() => document.elementFromPoint(4, innerHeight - 8).className);
   assert.equal(await atFoot(), "frame");
   assert.match(await page.locator(".frame").evaluate((frame) => getComputedStyle(frame, "::after").content), /more/);
-  await screenshot(page, "layout embed");
-  await back.evaluate((element) => element.scrollIntoView({ block: "center" }));
+  await inSight(back);
   await back.click();
   await inSight(reason);
-  await inSight(back);
   await screenshot(page, "layout embed step");
+
+  // A double tap fails a rack once, and the message about it stays off the chart.
+  await button(page, "Fail a node").tap();
+  await page.locator('[data-failing="true"]').waitFor();
+  const { x, y } = await where(page, "r2");
+  const session = await page.context().newCDPSession(page);
+  const timestamp = Date.now() / 1000; // the same for both taps, however busy the machine is
+  for (const touchPoints of [[{ x, y }], [], [{ x, y }], []]) {
+    const type = touchPoints.length ? "touchStart" : "touchEnd";
+    await session.send("Input.dispatchTouchEvent", { type, touchPoints, timestamp });
+  }
+  await makespan(page, "32 s");
+  assert.deepEqual(await page.locator(".toast > span").allTextContents(), ["Failed r2 at 15 s."]);
+  await inSight(page.locator(".toast"));
+  await page.locator(".gantt").evaluate((chart) => scrollBy(0, chart.getBoundingClientRect().top - 20));
+  await inSight(page.locator(".gantt"));
   await eventually(async () => {
     await page.mouse.wheel(0, 2000);
     assert.equal(await atFoot(), "frame-foot");

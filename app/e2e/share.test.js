@@ -17,8 +17,12 @@ test("a link carries the scenario, the scheduler and the moment, and opens as a 
   await visit({ example: "by-hand", scheduler: "workqueue", t: 2.5 });
   await rename(page, "Original");
   const dialog = await openShare(page, "Link");
-  const link = await dialog.getByRole("textbox", { name: "Link" }).inputValue();
+  const link = await dialog.getByRole("textbox", { name: "Link (works on this computer only)" }).inputValue();
   assert.match(link, /#t=2\.5&scenario=[\w-]+$/);
+  await dialog.getByLabel("Where others open Locality Lab").fill("example.org/lab/");
+  await page.keyboard.press("Enter");
+  const published = await dialog.getByRole("textbox", { name: "Link", exact: true }).inputValue();
+  assert.equal(published, `https://example.org/lab/${new URL(link).hash}`);
 
   const other = await context.newPage();
   await other.goto(link);
@@ -64,7 +68,7 @@ test("Embed gives a plain frame with the chosen panels, and a preview", async ({
   await dialog.getByLabel("Choose the scheduler").uncheck();
   await dialog.getByLabel("Topology").uncheck();
   const snippet = dialog.getByLabel("HTML for your page");
-  await eventually(async () => assert.match(await snippet.inputValue(), /#embed=1&amp;controls=clock&amp;panels=metrics,timeline&amp;scenario=/));
+  await eventually(async () => assert.match(await snippet.inputValue(), /#embed=1&amp;controls=clock&amp;panels=metrics,timeline,why&amp;scenario=/));
   await finished(preview);
   assert.equal(await preview.getByLabel("Scheduler", { exact: true }).count(), 0);
   assert.match(await snippet.inputValue(), /^<iframe [^<>]+><\/iframe>$/);

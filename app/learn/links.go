@@ -3,21 +3,16 @@ package learn
 import (
 	"cmp"
 	"net/url"
-	"strings"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"localitylab/algo/units"
 	"localitylab/app/browser"
-	"localitylab/app/manual"
 	"localitylab/app/route"
 	"localitylab/app/share"
 	"localitylab/app/ui"
 	"localitylab/wasm/protocol"
 )
-
-// published is the copy of the site that students use, if this one is on the lecturer's own computer.
-var published string
 
 // links offers a lesson's link and embed, if students can open them.
 type links struct {
@@ -27,13 +22,6 @@ type links struct {
 	Save   func(app.Context) // the lesson's file
 
 	said string
-}
-
-func studentsSite() string {
-	if share.Local(route.Site()) {
-		return published
-	}
-	return route.Site()
 }
 
 func (l *links) address(embedded bool) string {
@@ -46,7 +34,7 @@ func (l *links) address(embedded bool) string {
 	if embedded {
 		values.Set("embed", "1")
 	}
-	return studentsSite() + strings.TrimPrefix(route.Link(values, textKey), route.Site())
+	return share.ForOthers(route.Link(values, textKey))
 }
 
 func (l *links) Render() app.UI {
@@ -56,23 +44,8 @@ func (l *links) Render() app.UI {
 			"This lesson is too long for a link. Hand out its file, which students open in Learn.", save)
 	}
 	return app.Div().Class("stack").Body(
-		ui.If(share.Local(route.Site()), l.renderSite),
-		ui.If(studentsSite() != "", l.renderLinks),
-	)
-}
-
-func (l *links) renderSite() app.UI {
-	choose := func(_ app.Context, typed string) (err error) {
-		l.said = ""
-		published, err = share.Published(typed)
-		return err
-	}
-	return app.Div().Class("stack").Body(
-		&ui.Field{
-			Label: "Where students open Locality Lab", Value: published, Placeholder: "https://", OnChange: choose,
-			Help: "This copy is on your own computer, where they cannot reach it.",
-		},
-		manual.Link("hosting", "Publishing a copy"),
+		share.SiteField("students", func() { l.said = "" }),
+		ui.If(share.Reachable(), l.renderLinks),
 	)
 }
 

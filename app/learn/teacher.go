@@ -111,12 +111,12 @@ func (t *teacher) saveMarkdown(ctx app.Context) {
 func (t *teacher) renderPreview() app.UI {
 	printPages := func(app.Context) { t.JSValue().Call("querySelector", "iframe").Get("contentWindow").Call("print") }
 	return app.Div().Class("stack").Body(
-		app.IFrame().Class("teacher-preview").Attr("title", "Pages to print").
-			Attr("sandbox", "allow-same-origin allow-modals").
-			Attr("srcdoc", string(t.preview.Content)),
 		ui.Actions(
 			ui.Button("download", "Download", func(app.Context) { save(*t.preview) }),
 			ui.Button("print", "Print", printPages).Class("primary"),
 		),
+		app.IFrame().Class("teacher-preview").Attr("title", "Pages to print").
+			Attr("sandbox", "allow-same-origin allow-modals").
+			Attr("srcdoc", string(t.preview.Content)),
 	)
 }

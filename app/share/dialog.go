@@ -1,7 +1,6 @@
 package share
 
 import (
-	"cmp"
 	"net/url"
 	"strconv"
 
@@ -71,7 +70,11 @@ func (d *Dialog) Render() app.UI {
 		tabs = append(tabs, ui.Option{Value: "file", Label: "File", Icon: "file"})
 	}
 	turn := func(_ app.Context, tab string) { d.tab, d.said, d.fault = tab, "", nil }
-	return ui.Dialog("Share "+cmp.Or(subject.Name, "this "+subject.Noun), d.OnClose,
+	title := "Share this " + subject.Noun
+	if subject.Name != "" {
+		title = "Share “" + subject.Name + "”"
+	}
+	return ui.Dialog(title, d.OnClose,
 		ui.Tabs("Ways to share", tabs, d.tab, turn, ui.Keyed(d.tab, d.panel)),
 		ui.Error(d.fault),
 	).Class("wide share")
@@ -94,27 +97,28 @@ func (d *Dialog) panel() app.UI {
 
 func (d *Dialog) linkPanel(subject Subject) app.UI {
 	const safeLength = 2000 // characters that all mail and chat programs keep
-	link := d.link.Address(d.values())
+	link := ForOthers(d.link.Address(d.values()))
 	help := subject.Holds
 	if len(link) > safeLength {
 		help += " It has " + units.FormatCount(len(link)) +
 			" characters, which some mail and chat programs cut off; a file is safer."
 	}
 	return app.Div().Class("stack").Body(
-		localNotice(),
-		&ui.Field{Label: "Link", Value: link, Help: help, ReadOnly: true, Code: true},
+		d.siteField(),
+		&ui.Field{Label: withReach("Link"), Value: link, Help: help, ReadOnly: true, Code: true},
 		d.momentChoice(),
 		d.copyRow("Copy the link", link),
 	)
 }
 
-// localNotice warns of an address that works on this computer alone.
-func localNotice() app.UI {
-	return ui.If(Local(route.Site()), func() app.UI {
-		const text = "This copy of Locality Lab is on your own computer, so others cannot open its address. " +
-			"Send them a file, or share from a published copy."
-		return ui.Notice("info", text)
-	})
+func (d *Dialog) siteField() app.UI { return SiteField("others", func() { d.said = "" }) }
+
+// withReach adds to the label of an address that only this computer can open.
+func withReach(label string) string {
+	if Reachable() {
+		return label
+	}
+	return label + " (works on this computer only)"
 }
 
 // values say what is on screen.

@@ -36,14 +36,14 @@ func (d *Dialog) embedPanel(subject Subject) app.UI {
 		values.Del(route.TabKey)
 	}
 	address := d.link.Address(values)
-	snippet := Snippet(address, subject.Name, d.embed.height)
+	snippet := Snippet(ForOthers(address), subject.Name, d.embed.height)
 	// A frame whose address changes would add to this page's history, so each address gets a new one.
 	preview := func() app.UI {
 		return app.IFrame().Class("embed-preview").Attr("title", "Preview").Attr("src", address).Height(d.embed.height)
 	}
 	onDisk := app.Window().Get("location").Get("protocol").String() == "file:"
 	return app.Div().Class("stack").Body(
-		localNotice(),
+		d.siteField(),
 		ui.If(hasPanels, func() app.UI {
 			return app.Div().Class("stack").Body(
 				d.choices("Show", panels, &layout.Panels),
@@ -51,7 +51,7 @@ func (d *Dialog) embedPanel(subject Subject) app.UI {
 			)
 		}),
 		d.momentChoice(),
-		&ui.Field{Label: "HTML for your page", Value: snippet, ReadOnly: true, Code: true, Rows: 2},
+		&ui.Field{Label: withReach("HTML for your page"), Value: snippet, ReadOnly: true, Code: true, Rows: 2},
 		d.copyRow("Copy the HTML", snippet),
 		ui.If(!onDisk, func() app.UI { return ui.Keyed(address, preview) }),
 	)

@@ -43,7 +43,7 @@ type Layout struct {
 
 func defaultLayout() Layout {
 	return Layout{
-		Panels:   []string{Metrics, Topology, Timeline},
+		Panels:   []string{Metrics, Topology, Timeline, Why},
 		Controls: []string{string(state.MoveClock), string(state.ChooseScheduler)},
 	}
 }

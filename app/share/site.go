@@ -1,11 +1,49 @@
 package share
 
 import (
+	"cmp"
 	"net/url"
 	"strings"
 
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
 	"localitylab/algo/fault"
+	"localitylab/app/manual"
+	"localitylab/app/route"
+	"localitylab/app/ui"
 )
+
+// published is the copy of the site that others use, if this one is on the user's own computer.
+var published string
+
+// Reachable reports whether others can open the links of ForOthers.
+func Reachable() bool { return published != "" || !Local(route.Site()) }
+
+// ForOthers moves a link from this site to the published copy, if the user has named one.
+func ForOthers(link string) string {
+	return cmp.Or(published, route.Site()) + strings.TrimPrefix(link, route.Site())
+}
+
+// SiteField asks for the published copy, if others cannot reach this one.
+func SiteField(others string, changed func()) app.UI {
+	choose := func(_ app.Context, typed string) (err error) {
+		published = ""
+		if strings.TrimSpace(typed) != "" {
+			published, err = Published(typed)
+		}
+		changed()
+		return err
+	}
+	return ui.If(Local(route.Site()), func() app.UI {
+		return app.Div().Class("stack").Body(
+			&ui.Field{
+				Label: "Where " + others + " open Locality Lab", Value: published, Placeholder: "https://",
+				Help: "This copy is on your own computer, where they cannot reach it.", OnChange: choose,
+			},
+			manual.Link("hosting", "Publishing a copy"),
+		)
+	})
+}
 
 // Local reports whether an address can be opened only on the computer that has it.
 func Local(address string) bool {

@@ -67,7 +67,7 @@ func (x *Explanation) ask(ctx app.Context) {
 // Render implements app.Composer.
 func (x *Explanation) Render() app.UI {
 	heading := "Ask why"
-	sentence := cmp.Or(x.Hint, "Click a bar in the chart, or step through the decisions with Page Down and Page Up.")
+	sentence := cmp.Or(x.Hint, "Step through the decisions with the arrows beside Play, or click a task.")
 	if e := x.shown; e != nil {
 		heading = "Transfer"
 		sentence = e.Sentence

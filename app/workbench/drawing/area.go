@@ -62,6 +62,7 @@ type Area struct {
 
 	hover        topology.Ref
 	gesture      gesture
+	lastClick    pointer
 	clickHandled bool // OnClick dealt with the last click, so a double click is not one of ours
 	editing      topology.Spot
 }

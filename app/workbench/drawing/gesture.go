@@ -63,6 +63,7 @@ func (a *Area) press(p pointer) {
 	spot := a.spotAt(p.Point)
 	draggable := p.main && a.canDrag(spot, p.Point)
 	a.gesture = gesture{kind: pressed, pointer: p, from: p.Point, what: spot.Ref, draggable: draggable}
+	a.gesture.again = p.repeatsTap(a.lastClick)
 	if a.Linking && p.main && spot.Point() != "" && a.editable() {
 		a.gesture.draggable, a.gesture.links = true, true
 		return
@@ -72,6 +73,12 @@ func (a *Area) press(p pointer) {
 	if p.touch && selectionOf(spot.Ref).Kind == selectionOf(node).Kind {
 		a.gesture.draggable = a.gesture.draggable && a.isSelected()(node)
 	}
+}
+
+// repeatsTap reports whether a press is the second of a double tap. A browser counts taps only once they are over.
+func (p pointer) repeatsTap(last pointer) bool {
+	const milliseconds, pixels = 400, 20
+	return p.touch && last.touch && p.time-last.time < milliseconds && distance(p.Point, last.Point) < pixels
 }
 
 func distance(p, q plot.Point) float64 { return math.Hypot(p.X-q.X, p.Y-q.Y) }
@@ -156,6 +163,7 @@ func (a *Area) release(p pointer) {
 	case g.kind == pressed && g.again && (a.clickHandled || p.shift || p.extra): // it would undo the first
 	case g.kind == pressed && g.pointer.main:
 		a.Focus()
+		a.lastClick = p
 		a.clickHandled = a.OnClick != nil && a.OnClick(g.what)
 		if !a.clickHandled {
 			a.choose(g.what, p.shift || p.extra)

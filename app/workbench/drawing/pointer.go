@@ -14,13 +14,14 @@ import (
 type pointer struct {
 	plot.Point
 	id           int
-	shift, extra bool // extra is Control or Command
-	touch, main  bool // main is the left button, a finger or a pen
+	time         float64 // in milliseconds
+	shift, extra bool    // extra is Control or Command
+	touch, main  bool    // main is the left button, a finger or a pen
 }
 
 func (a *Area) pointerOf(e app.Event) pointer {
 	return pointer{
-		Point: a.surface.Point(e), id: e.Get("pointerId").Int(),
+		Point: a.surface.Point(e), id: e.Get("pointerId").Int(), time: e.Get("timeStamp").Float(),
 		shift: e.Get("shiftKey").Bool(), extra: e.Get("ctrlKey").Bool() || e.Get("metaKey").Bool(),
 		touch: e.Get("pointerType").String() == "touch", main: e.Get("button").Int() == 0,
 	}
