@@ -30,11 +30,7 @@ func (s *Scenarios) Render() app.UI {
 }
 
 func (s *Scenarios) form() app.UI {
-	var chips []app.UI
-	for i, pair := range s.pairs {
-		remove := func(app.Context) { ask(s.named(), slices.Delete(slices.Clone(s.pairs), i, i+1)) }
-		chips = append(chips, app.Li().Body(app.Code().Text(pair), ui.IconButton("close", "Remove "+pair, remove)))
-	}
+	remove := func(i int) { ask(s.named(), slices.Delete(slices.Clone(s.pairs), i, i+1)) }
 	changed := s.rival
 	if changed == nil {
 		changed = s.State.Document()
@@ -43,7 +39,7 @@ func (s *Scenarios) form() app.UI {
 		app.Div().Class("compare-other").Body(
 			s.rivals(), &whatif.Picker{Document: changed, Action: "Add the change", OnPick: s.addChange},
 		),
-		app.Ul().Class("compare-changes").Aria("label", "Changes").Hidden(chips == nil).Body(chips...),
+		whatif.Changes(s.pairs, remove),
 	)
 }
 

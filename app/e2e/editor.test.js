@@ -19,10 +19,8 @@ test("a scheduler is typed, prints, fails at its line and is saved", async ({ pa
   await page.getByLabel("Urgency").fill("0");
   await page.getByLabel("Urgency").press("Enter");
   await makespan(page, "3 s");
-  await sheet(page).fill("def pick(host, view): pass");
-  await page.getByText("not declared in the script: urgency").waitFor();
-  await page.getByRole("button", { name: "Remove", exact: true }).click();
 
+  // The value of Urgency goes with its parameter, or it would stop the run.
   await sheet(page).fill("def pick(host, view):");
   await page.keyboard.type("\nprint(host, view.waiting)\nreturn max(view.waiting, key=lambda t: t.estimat)");
   const editor = page.locator(".editor");
@@ -125,7 +123,9 @@ def pick(host, view):
         picks.add(1)
         return max(view.waiting, key=lambda t: t.estimate if longest else 0)
 `;
-  await visit({ scenario: scenario(script), tab: "script" });
+  await visit({ scenario: { ...scenario(script), options: { patience: 3 } }, tab: "script" });
+  await page.getByText("not declared in the script: patience").waitFor();
+  await page.getByRole("button", { name: "Remove", exact: true }).click();
   await page.getByLabel("Longest <i>first</i>").check();
   await page.locator('main[data-run="held"]').waitFor();
   await page.getByRole("button", { name: "Run the script" }).click();
@@ -134,9 +134,6 @@ def pick(host, view):
   await screenshot(page, "editor parameters");
 
   await sheet(page).fill("def pick(host, view):\n  return view.waiting[0] if view.waiting else None");
-  await page.getByText("not declared in the script: longest").waitFor();
-  await screenshot(page, "editor undeclared");
-  await page.getByRole("button", { name: "Remove", exact: true }).click();
   await makespan(page, "3 s");
 
   await visit({ view: "experiments" });

@@ -37,6 +37,13 @@ test("a researcher's heuristic gets a figure, and the command line gives the sam
   await page.getByLabel("Along the axis").selectOption("workload.intensity");
   await page.getByLabel("Values of data intensity").fill("0.2, 1, 4");
   await page.getByLabel("Number of seeds").fill("4");
+  await page.getByText("Changes in every run").click();
+  for (const [parameter, value] of [["hosts.slots", "2"], ["work.scale", "0.5"]]) {
+    await page.getByLabel("Parameter", { exact: true }).selectOption(parameter);
+    await page.getByLabel("New value").fill(value);
+    await press(page, "Add the change");
+  }
+  await press(page, "Remove hosts.slots=2");
   await press(page, "Add a script");
   await page.getByLabel("Script", { exact: true }).fill(`def pick(host, view):
     if view.waiting:
@@ -57,6 +64,7 @@ test("a researcher's heuristic gets a figure, and the command line gives the sam
   const folder = await mkdtemp(join(tmpdir(), "study-"));
   const path = (name) => join(folder, name);
   await writeFile(path("study.json"), await exported(page, "Study file"));
+  assert.deepEqual(JSON.parse(await readFile(path("study.json"))).set, { "work.scale": "0.5" });
   locality(["study", path("study.json"), "--allow-scripts", "--csv", path("csv"), "--svg", path("svg"), "--latex", path("latex")]);
   for (const [label, name] of [["Runs (CSV)", "csv"], ["Figure (SVG)", "svg"], ["Table (LaTeX)", "latex"]]) {
     const text = await exported(page, label);

@@ -40,6 +40,13 @@ test("levers are ranked and open as copies, and a change is one step to undo", L
   await accessible(page);
   await page.getByRole("button", { name: /^Undo/ }).click();
   await makespan(page, "20 s");
+
+  // The next scenario is not searched unasked.
+  await page.getByRole("button", { name: "What would help most?" }).click();
+  await page.getByRole("button", { name: "Examples" }).click();
+  await page.getByText("Three racks").click();
+  await makespan(page, "23 s");
+  await page.getByRole("button", { name: "What would help most?" }).waitFor();
 });
 
 test("before and after are in the address", { viewport: PHONE, colorScheme: "dark" }, async ({ page, visit }) => {

@@ -30,6 +30,8 @@ type Editor struct {
 	Fault    error
 	Printed  []string
 	OnChange func(source string)
+	// OnDeclared is given the parameters of a script that was just changed here, so that the values of others can go.
+	OnDeclared func([]param.Spec)
 	// OnDraft, if set, is given the text at each key press, which may be empty, and nil once that has taken effect.
 	// Draft is what it was last given, and takes effect when the editor is mounted again, as after a reload.
 	Draft   *string
@@ -37,6 +39,7 @@ type Editor struct {
 
 	draft    *string // what has been typed and has not yet taken effect
 	manual   protocol.ScriptManual
+	written  string // the source that was last made here, until OnDeclared is told of it
 	checked  string // the source that mistake is about
 	mistake  error
 	refusal  error        // of a file
@@ -55,7 +58,7 @@ func (e *Editor) OnMount(ctx app.Context) {
 		e.manual = m
 	})
 	if e.Draft != nil {
-		e.draft = e.Draft
+		e.draft, e.written = e.Draft, *e.Draft
 		e.apply()
 	}
 	e.OnUpdate(ctx)
@@ -66,8 +69,12 @@ func (e *Editor) OnUpdate(ctx app.Context) {
 	if e.checked != e.Source {
 		e.checked = e.Source
 		e.mistake = nil
-		client.Ask(ctx, &e.checking, protocol.CheckScript, e.Source, func(_ []param.Spec, err error) {
+		client.Ask(ctx, &e.checking, protocol.CheckScript, e.Source, func(specs []param.Spec, err error) {
 			e.mistake = err
+			if err == nil && e.Source == e.written {
+				e.written = ""
+				e.OnDeclared(specs)
+			}
 		})
 	}
 }
@@ -76,6 +83,7 @@ func (e *Editor) OnUpdate(ctx app.Context) {
 func (e *Editor) OnDismount() { e.apply() }
 
 func (e *Editor) typed(ctx app.Context, text string) {
+	e.written = text
 	e.setDraft(&text)
 	ctx.After(typingPause, func(app.Context) {
 		if e.draft == &text {
@@ -105,7 +113,8 @@ func (e *Editor) setDraft(text *string) {
 func (e *Editor) replace(source, what string) {
 	e.apply()
 	e.replaced = &replacement{before: e.Source, what: what}
-	e.OnChange(strings.ReplaceAll(source, "\r\n", "\n"))
+	e.written = strings.ReplaceAll(source, "\r\n", "\n")
+	e.OnChange(e.written)
 }
 
 // undoNotice is part of the editor, since a toast cannot be reached from a dialog.

@@ -51,20 +51,21 @@ func (o *Options) OnUpdate(ctx app.Context) {
 func (o *Options) OnDismount() { o.job.Cancel() }
 
 // undeclared returns the keys that have a value and no parameter, as after a parameter is renamed.
-func (o *Options) undeclared() []string {
+func undeclared(settings param.Settings, specs []param.Spec) []string {
 	var keys []string
-	for _, spec := range o.specs {
+	for _, spec := range specs {
 		keys = append(keys, spec.Key)
 	}
-	return slices.DeleteFunc(o.Settings.Keys(), func(key string) bool { return fault.Match(key, keys) >= 0 })
+	return slices.DeleteFunc(settings.Keys(), func(key string) bool { return fault.Match(key, keys) >= 0 })
 }
 
-func (o *Options) removeUndeclared(ctx app.Context) {
-	kept := maps.Clone(o.Settings)
-	for _, key := range o.undeclared() {
+// Declared returns a copy of the settings with only those that have a parameter.
+func Declared(settings param.Settings, specs []param.Spec) param.Settings {
+	kept := maps.Clone(settings)
+	for _, key := range undeclared(settings, specs) {
 		delete(kept, key)
 	}
-	o.OnChange(ctx, kept)
+	return kept
 }
 
 // Render implements app.Composer.
@@ -76,12 +77,13 @@ func (o *Options) Render() app.UI {
 	if o.Hide != nil {
 		shown = slices.DeleteFunc(shown, o.Hide)
 	}
-	undeclared := o.undeclared()
+	stale := undeclared(o.Settings, o.specs)
+	remove := func(ctx app.Context) { o.OnChange(ctx, Declared(o.Settings, o.specs)) }
 	return app.Div().Class("stack").Body(
 		ui.Form(shown, o.Settings, o.OnChange),
-		ui.If(o.upToDate && len(undeclared) > 0, func() app.UI {
-			return ui.Notice("warning", "Set, but not declared in the script: "+strings.Join(undeclared, ", ")+".",
-				ui.Button("trash", "Remove", o.removeUndeclared).Class("small")).Class("warning")
+		ui.If(o.upToDate && len(stale) > 0, func() app.UI {
+			return ui.Notice("warning", "Set, but not declared in the script: "+strings.Join(stale, ", ")+".",
+				ui.Button("trash", "Remove", remove).Class("small")).Class("warning")
 		}),
 	)
 }

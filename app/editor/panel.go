@@ -7,6 +7,7 @@ import (
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"localitylab/algo/fault"
+	"localitylab/algo/param"
 	"localitylab/algo/report"
 	"localitylab/algo/scenario"
 	"localitylab/algo/starter"
@@ -41,8 +42,16 @@ func (p *Panel) OnMount(ctx app.Context) {
 func (p *Panel) OnDismount() { p.job.Cancel() }
 
 func (p *Panel) change(source string) {
+	p.edit(func(s *scenario.Scenario) { s.Script = source })
+}
+
+func (p *Panel) keepDeclared(specs []param.Spec) {
+	p.edit(func(s *scenario.Scenario) { s.Options = Declared(s.Options, specs) })
+}
+
+func (p *Panel) edit(change func(*scenario.Scenario)) {
 	_ = p.State.Adjust("Edit the script", func(s *scenario.Scenario) error { // cannot fail
-		s.Script = source
+		change(s)
 		return nil
 	})
 }
@@ -96,7 +105,7 @@ func (p *Panel) fault() error {
 func (p *Panel) Render() app.UI {
 	return app.Div().Class("editor-panel").Body(&Editor{
 		Source: p.State.Scenario().Script, ReadOnly: !p.State.May(state.EditScenario),
-		Fault: p.fault(), Printed: p.printed, OnChange: p.change,
+		Fault: p.fault(), Printed: p.printed, OnChange: p.change, OnDeclared: p.keepDeclared,
 		Draft: p.draft(), OnDraft: p.setDraft,
 	})
 }

@@ -151,14 +151,20 @@ func (v *View) scriptDialog() app.UI {
 	s := v.Session
 	i := v.Session.editing - 1
 	opened := v.Session.open
-	change := func(step undo.Step, source string) {
+	edit := func(step undo.Step, change func(*report.Contender)) {
 		if s.open == opened && opened.isScript(i) {
-			s.edit(step, func(p *report.StudyPlan) { p.Schedulers[i].Script = source })
+			s.edit(step, func(p *report.StudyPlan) { change(&p.Schedulers[i]) })
 		}
 	}
+	change := func(step undo.Step, source string) { edit(step, func(c *report.Contender) { c.Script = source }) }
 	sheet := &editor.Editor{
 		Source:   s.plan().Schedulers[i].Script,
 		OnChange: func(source string) { change(undo.Once("Replace the script"), source) },
+		OnDeclared: func(specs []param.Spec) {
+			edit(undo.Typing("Edit the script"), func(c *report.Contender) {
+				c.Options = editor.Declared(c.Options, specs)
+			})
+		},
 		// A study runs only on request, so each draft goes straight into the plan, and is saved with it.
 		OnDraft: func(draft *string) {
 			if draft != nil {

@@ -37,6 +37,7 @@ func (v version) series() []string {
 	for _, sweep := range v.Plan.Sweep {
 		parameters = append(parameters, sweep.Parameter)
 	}
+	parameters = append(parameters, v.Plan.Set.Pairs()...)
 	names := make([]string, len(v.Plan.Schedulers))
 	for i, c := range v.Plan.Schedulers {
 		definition := fmt.Appendf(nil, "%s %q %q %q %q", v.scenarioKey, parameters, c.Scheduler, c.Options, c.Script)
@@ -54,6 +55,7 @@ func (v version) sameRuns(other version) bool {
 // edited is the version with a changed copy of the plan.
 func (v version) edited(change func(*report.StudyPlan)) version {
 	v.Plan.Sweep, v.Plan.Schedulers = slices.Clone(v.Plan.Sweep), slices.Clone(v.Plan.Schedulers)
+	v.Plan.Set = maps.Clone(v.Plan.Set)
 	change(&v.Plan)
 	return v
 }

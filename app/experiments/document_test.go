@@ -101,6 +101,7 @@ func TestAnEditKeepsTheRunsThatItDoesNotChange(t *testing.T) {
 		"baseline": {func(p *plan) { p.Baseline, p.Metric = "gone", "gone" }, 8},
 		"values":   {func(p *plan) { p.Sweep[0].Values = []string{"1", "2", "0.5"} }, 4},
 		"seeds":    {func(p *plan) { p.Seeds = 3 }, 8},
+		"set":      {func(p *plan) { p.Set = param.Settings{"hosts.slots": "2"} }, 0},
 		"no sweep": {func(p *plan) { p.Sweep = nil }, 0},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -8,11 +8,13 @@ import (
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"localitylab/algo/param"
+	"localitylab/algo/report"
 	"localitylab/algo/scenario"
 	"localitylab/algo/scenario/edit"
 	"localitylab/algo/units"
 	"localitylab/app/ui"
 	"localitylab/app/undo"
+	"localitylab/app/whatif"
 	"localitylab/wasm/protocol"
 )
 
@@ -127,9 +129,36 @@ func describe(title string, specs []param.Spec, settings param.Settings) string 
 	return strings.Join(words, ", ")
 }
 
+// changes shows the parameters that the plan sets in every run.
+func (v *View) changes() app.UI {
+	s := v.Session
+	set := s.plan().Set
+	add := func(_ app.Context, spec param.Spec, value string) {
+		s.edit(undo.Once("Change "+strings.ToLower(spec.Label)), func(p *report.StudyPlan) {
+			if p.Set == nil {
+				p.Set = param.Settings{}
+			}
+			p.Set[spec.Key] = value
+		})
+	}
+	remove := func(i int) {
+		s.edit(undo.Once("Remove a change"), func(p *report.StudyPlan) { delete(p.Set, set.Keys()[i]) })
+	}
+	unswept := slices.DeleteFunc(slices.Clone(s.summary.Parameters), func(spec param.Spec) bool {
+		return v.sweeps(spec.Key)
+	})
+	title := cmp.Or(strings.Join(set.Pairs(), ", "), "None")
+	return app.Details().Body(
+		app.Summary().Body(app.Text("Changes in every run "), app.Span().Class("muted").Text(title)),
+		app.Div().Class("stack").Body(
+			whatif.Changes(set.Pairs(), remove), &whatif.Picker{Specs: unswept, Action: "Add the change", OnPick: add},
+		),
+	)
+}
+
 // conditions tells of what came with the scenario and cannot be edited here.
 func (v *View) conditions() app.UI {
-	also := v.Session.plan().Set.Pairs()
+	var also []string
 	s := v.Session.document().Scenario
 	if len(s.Failures) > 0 {
 		also = append(also, units.Plural(len(s.Failures), "failure"))

@@ -26,7 +26,7 @@ func (v *View) setUp() app.UI {
 		})),
 		section("Seeds", v.seeds()),
 		section("Scenario", v.recipe(topologyOf(s.document())), v.recipe(workloadOf(s.document())),
-			v.policies(), v.warmUp(), v.conditions(),
+			v.policies(), v.changes(), v.warmUp(), v.conditions(),
 			app.Div().Body(ui.Button("", "Use the workbench's scenario", func(app.Context) {
 				v.takeScenario()
 			}).Class("small"))),
@@ -169,8 +169,8 @@ func suggestedValues(spec param.Spec) []string {
 }
 
 // swept reports whether the sweep sets a key of "topology", "workload" or "options".
-func (v *View) swept(group, key string) bool {
-	return slices.ContainsFunc(v.Session.plan().Sweep, func(s report.Sweep) bool {
-		return s.Parameter == group+"."+key
-	})
+func (v *View) swept(group, key string) bool { return v.sweeps(group + "." + key) }
+
+func (v *View) sweeps(parameter string) bool {
+	return slices.ContainsFunc(v.Session.plan().Sweep, func(s report.Sweep) bool { return s.Parameter == parameter })
 }

@@ -38,6 +38,8 @@ const (
 	SetKey     = "set"
 	// RivalSelectionKey is the selection in the second of two runs.
 	RivalSelectionKey = "select2"
+	// AdviceKey says that the workbench shows what would help most.
+	AdviceKey = "help"
 	// CopyKey marks a view that shows a copy from another view, which it names, in place of its own document.
 	CopyKey = "from"
 )

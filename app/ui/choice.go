@@ -50,8 +50,26 @@ func (s *Select) Render() app.UI {
 		options[i] = item
 	}
 	list := app.Select().Attr("id", s.id).Class("input").Aria("describedby", s.id+"-note").
-		Disabled(s.Disabled).OnChange(s.changed).Body(options...)
+		Disabled(s.Disabled).OnChange(s.changed).Body(s.grouped(options)...)
 	return labelled(s.id, s.Label, s.HideLabel, list, note(s.id, s.Help, nil))
+}
+
+// grouped puts the elements of the options under the headings of their groups.
+func (s *Select) grouped(elements []app.UI) (list []app.UI) {
+	first := 0
+	for i, option := range s.Options {
+		if i+1 < len(s.Options) && s.Options[i+1].Group == option.Group {
+			continue
+		}
+		members := slices.Clip(elements[first : i+1]) // go-app appends to a body
+		if option.Group == "" {
+			list = append(list, members...)
+		} else {
+			list = append(list, app.Elem("optgroup").Attr("label", option.Group).Body(members...))
+		}
+		first = i + 1
+	}
+	return list
 }
 
 func (s *Select) changed(ctx app.Context, _ app.Event) {

@@ -60,4 +60,5 @@ type Option struct {
 	Value string
 	Label string
 	Icon  string // optional; shown by Tabs and Segmented
+	Group string // optional; a Select heads neighbours that have the same
 }

@@ -16,9 +16,6 @@ import (
 	"localitylab/wasm/protocol"
 )
 
-// askedKey says in the address that the ranking is shown.
-const askedKey = "help"
-
 const question = "What would help most?"
 
 // Panel tries each lever on the open scenario when asked, and ranks them.
@@ -56,10 +53,10 @@ func (p *Panel) follow(ctx app.Context) {
 	if p.about != nil {
 		p.OnDismount()
 		p.search, p.err = nil, nil
-		route.Note(url.Values{askedKey: nil})
+		route.Note(url.Values{route.AdviceKey: nil})
 	}
 	p.about = d
-	if d == nil || route.Get(askedKey) == "" {
+	if d == nil || route.Get(route.AdviceKey) == "" {
 		return
 	}
 	p.search = findSearch(d)
@@ -89,7 +86,7 @@ func (p *Panel) ask(app.Context) {
 	if p.about == nil {
 		return
 	}
-	route.Note(url.Values{askedKey: {"1"}})
+	route.Note(url.Values{route.AdviceKey: {"1"}})
 	p.search = findSearch(p.about)
 	if p.search == nil {
 		p.search = newSearch(p.about, p.State.Run().Result)

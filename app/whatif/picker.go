@@ -21,7 +21,8 @@ const firstKey = "hosts.count"
 type Picker struct {
 	app.Compo
 	Document *protocol.Document
-	Action   string // the label of its button
+	Specs    []param.Spec // in place of a Document
+	Action   string       // the label of its button
 	Busy     bool
 	OnPick   func(ctx app.Context, spec param.Spec, value string)
 
@@ -41,7 +42,9 @@ func (p *Picker) OnMount(ctx app.Context) {
 
 // OnUpdate implements app.Updater.
 func (p *Picker) OnUpdate(ctx app.Context) {
-	if key := p.Document.RunKey(); key != p.listed {
+	if p.Document == nil {
+		p.specs = p.Specs
+	} else if key := p.Document.RunKey(); key != p.listed {
 		p.listed = key
 		client.Ask(ctx, &p.job, protocol.Parameters, p.Document, func(specs []param.Spec, _ error) { p.specs = specs })
 	}
@@ -133,4 +136,14 @@ func example(spec param.Spec) string {
 		return "A value, or x2"
 	}
 	return spec.Default
+}
+
+// Changes lists changes, each KEY=VALUE, with a button that removes it.
+func Changes(pairs []string, remove func(i int)) app.UI {
+	var chips []app.UI
+	for i, pair := range pairs {
+		button := ui.IconButton("close", "Remove "+pair, func(app.Context) { remove(i) })
+		chips = append(chips, app.Li().Body(app.Code().Text(pair), button))
+	}
+	return app.Ul().Class("changes").Aria("label", "Changes").Hidden(chips == nil).Body(chips...)
 }

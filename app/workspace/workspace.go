@@ -217,6 +217,7 @@ func (w *Workspace) forgetPlaces(d *Document) {
 	for _, view := range []string{route.Workbench, route.Compare} {
 		route.Drop(view, route.MomentKey, route.SelectionKey, route.RivalSelectionKey, route.PairKey, route.RivalsKey)
 	}
+	route.Drop(route.Workbench, route.AdviceKey) // the search takes many runs
 	if s := d.Document(); s.Bulk == nil && !s.Scenario.HasTopology() && !s.Scenario.HasWorkload() {
 		route.Drop(route.Workbench, route.TabKey) // drawing comes first
 	}
