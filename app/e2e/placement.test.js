@@ -101,7 +101,9 @@ test("solvers side by side, on the engine and in the paper's experiment", async 
 });
 
 test("the map of the cases is the command line's, and a click on it changes the problem", async ({ page, visit }) => {
-  await visit({ view: "placement", example: "nvm-hard", tab: "cases" });
+  await visit({ view: "placement", tab: "cases" });
+  await button(page, "Examples").click();
+  await page.getByText("Why the hard case is hard").click();
   await page.getByText("equal-size subset-sum").waitFor();
   const { easy, hard } = JSON.parse(locality(["assign", "public/examples/nvm-hard.json", "--cases", "--json"]));
   await page.getByText(`${easy} of the ${easy + hard} pairs`).waitFor();

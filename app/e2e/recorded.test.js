@@ -11,6 +11,8 @@ test("a rolled Spark log is shown beside its replay, after a reload and in Compa
   const verdict = page.getByText("The real run took 12 s, and its replay takes 12 s (0%)");
   await verdict.waitFor();
   await finished(page);
+  const card = await page.getByRole("region", { name: "Last import" }).boundingBox();
+  assert.ok(card.y + card.height <= (await page.locator("main").boundingBox()).y, "the import's card covers nothing");
   await page.reload();
   await verdict.waitFor();
   const table = page.getByRole("table", { name: "Recorded and simulated" });

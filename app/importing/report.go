@@ -30,12 +30,12 @@ var workflowFormats = []string{"wfformat", "dax"}
 // cardLines is how many sentences about what was read fit on the card.
 const cardLines = 3
 
-// card tells of an import without covering the page.
+// card tells of an import, under the header.
 func (h *Host) card() app.UI {
 	// These views are not about the open scenario.
 	elsewhere := route.View() == route.Experiments || route.View() == route.Learn
 	busy := h.job.Running() || h.err != nil
-	opened := h.last != nil && !h.last.dismissed && !elsewhere
+	opened := h.last != nil && !h.last.dismissed && !elsewhere && h.opened == h.Workspace.Shown()
 	if !busy && !opened {
 		return app.Div().Hidden(true)
 	}
@@ -45,7 +45,7 @@ func (h *Host) card() app.UI {
 			h.last.dismissed = true
 		}
 	}
-	return app.Section().Class("card import-card").Aria("label", "Last import").Body(
+	return app.Section().Class("import-card").Aria("label", "Last import").Body(
 		app.Div().Class("stack").Body(
 			ui.If(busy, h.status),
 			ui.If(h.err != nil, func() app.UI { return app.P().Class("muted").Text("Nothing was changed.") }),
@@ -54,7 +54,7 @@ func (h *Host) card() app.UI {
 			}),
 			ui.If(!busy, h.outcome),
 		),
-		ui.If(!h.job.Running(), func() app.UI { return ui.IconButton("close", "Dismiss", dismiss) }),
+		ui.If(!h.job.Running(), func() app.UI { return ui.IconButton("close", "Dismiss", dismiss).Class("small") }),
 	)
 }
 
@@ -77,7 +77,7 @@ func (h *Host) outcome() app.UI {
 		}
 		lines = append(lines, ui.Notice("warning", text).Class("warning"))
 	}
-	return app.Div().Class("stack").Body(
+	return app.Div().Class("row").Body(
 		app.Div().Class("import-outcome").Attr("role", "status").Body(lines...),
 		app.Div().Class("row").Body(
 			ui.Button("info", "Report and settings", h.showReport).Class("small"),

@@ -13,6 +13,7 @@ import (
 	"localitylab/algo/units"
 	"localitylab/app/state"
 	"localitylab/app/ui"
+	"localitylab/app/workbench/setup"
 )
 
 func (v *View) renderProblem() app.UI {
@@ -27,6 +28,7 @@ func (v *View) renderProblem() app.UI {
 		feasible: p.Feasible.Slots, easy: p.Easy.Slots, set: func(j *scenario.Joint, n int) { j.Slots = n },
 	}
 	return app.Section().Class("card stack").Aria("label", "Problem").Body(
+		ui.If(!v.Compact, func() app.UI { return &setup.Examples{Workspace: v.Workspace, Joint: true} }),
 		ui.If(!v.Compact && s.Description != "", func() app.UI { return app.P().Text(s.Description) }),
 		v.renderDimension(servers, &v.ranges[0]),
 		v.renderDimension(slots, &v.ranges[1]),

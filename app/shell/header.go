@@ -14,16 +14,13 @@ import (
 
 func (p *page) header(view View) app.UI {
 	document := p.features.document(p.workspace)
-	var parts []app.UI
-	for _, tool := range p.features.Tools {
-		parts = append(parts, tool())
-	}
 	subject := func() share.Subject { return p.features.document(p.workspace).Subject() }
 	closeDialog := func(app.Context) { p.dialog = nil }
 	opening := func(dialog func() app.UI) func(app.Context) {
 		return func(app.Context) { p.dialog = dialog }
 	}
-	parts = append(parts,
+	tools := app.Div().Class("tools").Body(
+		p.features.Tool(),
 		ui.Button("library", "Library", opening(func() app.UI {
 			return &library.Dialog{Library: &p.library, OnClose: closeDialog}
 		})),
@@ -42,7 +39,7 @@ func (p *page) header(view View) app.UI {
 			historyButton("undo", "Undo", document.UndoLabel(), document.Undo),
 			historyButton("redo", "Redo", document.RedoLabel(), document.Redo),
 		),
-		app.Div().Class("tools").Body(parts...),
+		tools,
 	)
 }
 

@@ -132,6 +132,7 @@ func (p *page) Render() app.UI {
 	ofScenario := view.Document == nil
 	return app.Div().Class("shell").Body(
 		p.header(view),
+		p.features.Banner(),
 		app.Div().Class("banners").Body(
 			p.faultBanner(), p.library.Banner(), p.updateBanner(),
 			ui.If(ofScenario, p.copyBanner),

@@ -32,8 +32,8 @@ type Document interface {
 // Features is what the page is made of.
 type Features struct {
 	Views []View // in the order of the header
-	// Tools stay mounted in the header, which embeds do not have.
-	Tools []func() app.UI
+	// Tool stays mounted in the header, and Banner under it. Embeds have neither.
+	Tool, Banner func() app.UI
 	// Compact renders the workbench as an embed shows it.
 	Compact func(*state.State, share.Layout) app.UI
 }

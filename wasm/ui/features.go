@@ -45,10 +45,8 @@ func features(w *workspace.Workspace) shell.Features {
 				return &learn.View{Session: lessons}
 			}},
 		},
-		Tools: []func() app.UI{
-			importing.Button,
-			func() app.UI { return &importing.Host{Workspace: w} },
-		},
+		Tool:    importing.Button,
+		Banner:  func() app.UI { return &importing.Host{Workspace: w} },
 		Compact: func(s *state.State, layout share.Layout) app.UI { return &embed.Panels{State: s, Layout: layout} },
 	}
 }

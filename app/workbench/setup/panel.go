@@ -83,25 +83,13 @@ type Start struct {
 	app.Compo
 	Workspace *workspace.Workspace
 	State     *state.State
-
-	examples []examples.Example
 }
-
-// OnInit implements app.Initializer.
-func (s *Start) OnInit() { s.examples = examples.List() }
 
 // OnMount implements app.Mounter.
 func (s *Start) OnMount(ctx app.Context) { s.State.Watch(ctx, state.Edited, nil) }
 
 // Render implements app.Composer.
 func (s *Start) Render() app.UI {
-	var items []ui.Item
-	for _, example := range s.examples {
-		if !example.Joint {
-			open := func(app.Context) { s.Workspace.OpenExample(example.Name) }
-			items = append(items, ui.Item{Label: example.Title, Do: open})
-		}
-	}
 	blank := func(app.Context) {
 		s.Workspace.Peek(
 			protocol.NewDocument(&scenario.Scenario{Version: scenario.Version, Name: "New scenario", Seed: 1}),
@@ -110,8 +98,27 @@ func (s *Start) Render() app.UI {
 	description := s.State.Scenario().Description
 	return app.Div().Class("setup-start").Body(
 		app.Div().Class("row").Body(
-			&ui.Menu{Icon: "book", Label: "Examples", Items: items}, ui.Button("plus", "New scenario", blank),
+			&Examples{Workspace: s.Workspace}, ui.Button("plus", "New scenario", blank),
 		),
 		ui.If(description != "", func() app.UI { return app.P().TabIndex(0).Text(description) }),
 	)
+}
+
+// Examples is the menu of the examples of scenarios, or else of joint assignment problems.
+type Examples struct {
+	app.Compo
+	Workspace *workspace.Workspace
+	Joint     bool
+}
+
+// Render implements app.Composer.
+func (e *Examples) Render() app.UI {
+	var items []ui.Item
+	for _, example := range examples.List() {
+		if example.Joint == e.Joint {
+			open := func(app.Context) { e.Workspace.OpenExample(example.Name) }
+			items = append(items, ui.Item{Label: example.Title, Do: open})
+		}
+	}
+	return app.Div().Body(&ui.Menu{Icon: "book", Label: "Examples", Items: items})
 }

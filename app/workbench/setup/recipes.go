@@ -64,7 +64,11 @@ func (p *Panel) form(h recipePart) []app.UI {
 	chosen := p.generator(h)
 	switch {
 	case p.ViewModel.State.Document().Bulk != nil:
-		return []app.UI{app.P().Class("setup-note").Text("As in the file that was opened.")}
+		note := "As in the file that was opened."
+		if !h.given {
+			note = "A default, as the file has none."
+		}
+		return []app.UI{app.P().Class("setup-note").Text(note + " Adjust it under Change.")}
 	case chosen.Name == "":
 		return []app.UI{app.P().Class("setup-note").Text("Draw it in its tab, or choose a recipe above.")}
 	}
