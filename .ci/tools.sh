@@ -11,7 +11,7 @@ has() { command -v "$1" >/dev/null; }
 system_packages() {
   local missing=()
   has npm || missing+=(npm)
-  [ -n "${CHROMIUM:-}" ] || has chromium || has chromium-browser || has google-chrome || missing+=(chromium)
+  [ -n "${CHROMIUM:-}" ] || has chromium-headless-shell || missing+=(chromium-headless-shell)
   has firefox-esr || has firefox || missing+=(firefox-esr)
   has WebKitWebDriver || missing+=(webkit2gtk-driver)
   has Xvfb || missing+=(xvfb)

@@ -23,8 +23,10 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
-      - name: Install WebKit
-        run: sudo apt-get update && sudo apt-get install --yes --no-install-recommends webkit2gtk-driver xvfb
+      - name: Install WebKit and LaTeX
+        run: |
+          sudo apt-get update
+          sudo apt-get install --yes --no-install-recommends webkit2gtk-driver xvfb texlive-latex-recommended
       - name: Build and test
         run: CHROMIUM="$(command -v google-chrome)" .ci/run
       - uses: actions/upload-pages-artifact@v4

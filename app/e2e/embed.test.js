@@ -37,7 +37,7 @@ test("cross-site and sandboxed embeds answer with the command line's result", as
   }
   assert.equal(await frame(0).getByLabel("Scheduler", { exact: true }).inputValue(), "sa");
   assert.ok((await posts(0, "height")).at(-1).height > 400);
-  await assert.rejects(page.frames()[1].evaluate(() => indexedDB.databases()), /denied/, "storage was blocked");
+  await assert.rejects(page.frames()[2].evaluate(() => indexedDB.open("any")), /denied/, "the sandbox has no storage");
 });
 
 test("five embeds are independent, idle out of sight, and leave the host its keys, scrolling and history", async ({ page, site }) => {

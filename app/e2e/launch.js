@@ -10,9 +10,12 @@ export function findProgram(...names) {
   return found;
 }
 
-/** Starts the system's Chromium, or the one that $CHROMIUM names. */
+/**
+ * Starts the system's Chromium, or the one that $CHROMIUM names. The headless shell is the same engine without the
+ * browser's own windows, which take about half of the processor time of a short test.
+ */
 export const launch = (...flags) =>
   chromium.launch({
-    executablePath: process.env.CHROMIUM ?? findProgram("chromium", "chromium-browser", "google-chrome"),
+    executablePath: process.env.CHROMIUM ?? findProgram("chromium-headless-shell"),
     args: ["--disable-gpu", "--disable-quic", ...flags],
   });
