@@ -6,15 +6,13 @@ import (
 	"localitylab/algo/metric"
 	"localitylab/algo/present/summary"
 	"localitylab/algo/report"
-	"localitylab/algo/scenario"
 	"localitylab/app/canvas"
 	"localitylab/app/ui"
 )
 
 // jobs compares the runs by how their jobs fared, if that says more than the makespan.
-func jobs(ranked []*report.Run, of string, s *scenario.Scenario) app.UI {
+func jobs(ranked []*report.Run, of, settings string) app.UI {
 	runs := labelled(ranked)
-	settings := summary.Settings(s, runs...)
 	t := jobsTable(runs, of)
 	card := []app.UI{app.H2().Text("Jobs"), t}
 	for _, note := range summary.JobNotes(runs) {

@@ -13,7 +13,6 @@ import (
 	"localitylab/algo/present/summary"
 	"localitylab/algo/present/table"
 	"localitylab/algo/report"
-	"localitylab/algo/scenario"
 	"localitylab/algo/units"
 	"localitylab/app/canvas"
 	"localitylab/app/route"
@@ -101,7 +100,7 @@ func (v *Schedulers) watch(d *protocol.Document) {
 }
 
 // charts has a bar for each run. of says what the runs' names are names of.
-func charts(runs []*report.Run, of string, s *scenario.Scenario) app.UI {
+func charts(runs []*report.Run, of, settings string) app.UI {
 	makespans := plot.BarChart{Of: of, Axis: plot.Axis{Unit: plot.Seconds}}
 	if bound := runs[0].LowerBound; of == "Scheduler" { // each scenario has its own
 		makespans.Rules = []plot.Rule{{Label: "lower bound " + units.FormatSeconds(bound), Value: bound}}
@@ -126,7 +125,6 @@ func charts(runs []*report.Run, of string, s *scenario.Scenario) app.UI {
 		})
 	}
 	figure := func(title string, chart plot.BarChart) app.UI {
-		settings := summary.Settings(s, labelled(runs)...)
 		return app.Div().Class("card").Body(&canvas.Figure{Title: title, Chart: chart, Settings: settings})
 	}
 	return app.Div().Class("grid").Body(

@@ -22,11 +22,21 @@ func (s *Scenarios) Render() app.UI {
 	if s.result != nil {
 		runs := summary.ByScenario(s.result)
 		documents := [2]*protocol.Document{s.State.Document(), s.after}
-		open := s.State.Scenario()
-		body = append(body, s.table(), charts(runs, "Scenario", open), jobs(runs, "Scenario", open),
+		settings := s.settings()
+		body = append(body, s.table(), charts(runs, "Scenario", settings), jobs(runs, "Scenario", settings),
 			oneClock(&Pair{Documents: documents, Names: sides}))
 	}
 	return app.Div().Class("stack compare-part").Body(body...)
+}
+
+// settings says, below a saved chart, what each side is.
+func (s *Scenarios) settings() string {
+	before := summary.Settings(s.State.Scenario(), s.result.Before.Run)
+	after := summary.Settings(s.after.Scenario, s.result.After[0].Run)
+	if len(s.pairs) > 0 {
+		after += " Changed: " + strings.Join(s.pairs, ", ") + "."
+	}
+	return sides[0] + ": " + before + " " + sides[1] + ": " + after
 }
 
 func (s *Scenarios) form() app.UI {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
+	"localitylab/algo/present/summary"
 	"localitylab/algo/report"
 	"localitylab/app/client"
 	"localitylab/app/route"
@@ -162,6 +163,7 @@ func (v *Schedulers) toggle(name string, on bool) {
 // Render implements app.Composer.
 func (v *Schedulers) Render() app.UI {
 	runs, names := v.ranking.Runs, v.names()
+	settings := summary.Settings(v.State.Scenario(), labelled(runs)...)
 	return app.Div().Class("stack compare-part").Body(
 		v.picker(),
 		ui.Error(v.err),
@@ -169,8 +171,8 @@ func (v *Schedulers) Render() app.UI {
 		ui.If(len(runs) > 0, v.table),
 		ui.If(v.stopped || v.job.Running(), v.status), // below the rows, which then stay where they are
 		ui.If(len(runs) > 0 && runs[0].Recorded != nil, func() app.UI { return recorded(runs) }),
-		ui.If(len(runs) > 0, func() app.UI { return charts(runs, "Scheduler", v.State.Scenario()) }),
-		ui.If(len(runs) > 0, func() app.UI { return jobs(runs, "Scheduler", v.State.Scenario()) }),
+		ui.If(len(runs) > 0, func() app.UI { return charts(runs, "Scheduler", settings) }),
+		ui.If(len(runs) > 0, func() app.UI { return jobs(runs, "Scheduler", settings) }),
 		ui.If(slices.Contains(names, v.pair[0]) && slices.Contains(names, v.pair[1]), v.sideBySide),
 	)
 }

@@ -1,4 +1,4 @@
-import { accessible, assert, finished, locality, makespan, PHONE, screenshot, test } from "./harness.js";
+import { accessible, assert, downloaded, finished, locality, makespan, PHONE, screenshot, test } from "./harness.js";
 
 // One host fetches 80 bytes for each of two tasks over 10 B/s, and computes for 2 s: 20 s in all.
 const scenario = {
@@ -62,6 +62,9 @@ test("before and after are in the address", { viewport: PHONE, colorScheme: "dar
   await page.getByRole("group", { name: "Run of After" }).getByRole("heading", { name: "After 12 s" }).waitFor();
   await accessible(page);
   await screenshot(page, "before-and-after-phone", { fullPage: true });
+  await page.getByRole("button", { name: "Export Makespan" }).click();
+  const saved = await downloaded(page, () => page.getByRole("button", { name: "Picture (SVG)" }).click());
+  assert.match(saved.text.replace(/<[^>]*>|\s/g, ""), /Before:.*Seed.*After:.*Changed:racks\.bandwidth=x2/);
 
   await page.getByLabel("Compare with").selectOption({ label: "Library: Far data" });
   await row(/^After Far data 24 s -4 s/).waitFor();
