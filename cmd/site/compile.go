@@ -16,14 +16,16 @@ const buildFolder = ".tools"
 var programs = map[string]string{"public/page.wasm": "./wasm/ui", "public/worker.wasm": "./wasm/worker"}
 
 // notInlined lists the packages that are compiled without inlining, which takes a tenth off the download. They wait
-// on the browser or on other packages, or handle little data, or are only linked because go-app imports net/http.
+// on the browser or on other packages, or gain little from it, or are only linked because go-app imports net/http.
 var notInlined = []string{
 	"localitylab/app/...", "localitylab/wasm/...", "localitylab/algo", "localitylab/algo/present/...",
 	"localitylab/algo/lesson", "localitylab/algo/report", "localitylab/algo/metric", "localitylab/algo/param",
 	"localitylab/algo/fault", "localitylab/algo/sched/script", "localitylab/algo/sched/planner",
 	"localitylab/algo/analysis/whatif", "localitylab/algo/analysis/study", "localitylab/algo/analysis/explain",
 	"localitylab/algo/analysis/jobs", "localitylab/algo/scenario/edit", "localitylab/algo/scenario/vary",
-	"localitylab/algo/scenario/generate", "localitylab/algo/units",
+	"localitylab/algo/scenario/generate", "localitylab/algo/units", "localitylab/algo/joint",
+	"localitylab/algo/analysis/replay", "localitylab/algo/sim/policy",
+	"github.com/klauspost/...", "github.com/go-json-experiment/json", "go.starlark.net/starlark",
 	"github.com/maxence-charriere/...", "github.com/yuin/...", "github.com/hack-pad/...", "gonum.org/...",
 	"go.starlark.net/syntax", "go.starlark.net/resolve", "go.starlark.net/internal/...",
 	"archive/zip", "crypto/...", "encoding/asn1", "encoding/json", "fmt", "math/big", "mime/...", "net/...", "os",

@@ -8,6 +8,7 @@ import (
 
 	"localitylab/algo/analysis/bound"
 	"localitylab/algo/report"
+	"localitylab/algo/sorting"
 )
 
 // SumUp gives each job of a run its bound, and the run its JobTimes and JobSummary, which leave out the jobs that
@@ -108,7 +109,9 @@ func bySize(jobs []report.Job) []report.JobSize {
 		group.Add(report.JobSize{UpTo: upTo, Least: size, Most: size, Jobs: 1, Locality: jobs[i].Locality})
 		groups[upTo] = group
 	}
-	return slices.SortedFunc(maps.Values(groups), func(a, b report.JobSize) int { return a.UpTo - b.UpTo })
+	sizes := slices.Collect(maps.Values(groups))
+	sorting.Func(sizes, func(a, b report.JobSize) int { return a.UpTo - b.UpTo })
+	return sizes
 }
 
 // roundUp returns the first of 1, 2, 5, 10, 20, 50 and so on that is at least size.
