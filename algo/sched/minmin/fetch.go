@@ -27,47 +27,45 @@ const maxHolders = 32
 func (c *chart) addHolder(t *task, n model.NodeID) {
 	if c.Nodes[n].Kind == model.Host && c.v.Up(n) && len(t.holders) < maxHolders && !slices.Contains(t.holders, n) {
 		t.holders = append(t.holders, n)
+		c.hasHolders = true
 	}
 }
 
-// estimate works out a task's fetches, and forgets the bounds that rested on the old ones.
-func (c *chart) estimate(index int) {
-	t := &c.tasks[index]
-	count := len(c.groups) + len(t.holders)
-	t.all = slices.Grow(t.all[:0], count)[:count]
-	s := summary{work: t.work, least: never}
-	for i, g := range c.groups {
-		f := c.fetchTo(t.id, g.hosts[0], false, nil)
-		t.all[i], s.least, s.most = f, min(s.least, f.duration), max(s.most, f.duration, f.out.seconds, f.in.seconds)
+// estimate works out a task's fetches.
+func (c *chart) estimate(t *task) {
+	t.all = slices.Grow(t.all[:0], len(c.groups)+len(t.holders))
+	for _, o := range t.inputs {
+		c.keepReads(o)
 	}
-	for i, holder := range t.holders {
-		t.all[len(c.groups)+i] = c.fetchTo(t.id, holder, true, nil)
+	for g := range c.groups {
+		t.all = append(t.all, c.fetchTo(t, c.groups[g].hosts[0], false, nil))
 	}
-	t.lows = slices.Grow(t.lows[:0], count)[:count]
-	clear(t.lows)
-	if len(t.holders) == 0 {
-		s.heldFloor = never
+	for _, holder := range t.holders {
+		t.all = append(t.all, c.fetchTo(t, holder, true, nil))
 	}
-	c.summaries[index], t.probes[0].host, t.probes[1].host = s, model.None, model.None
 }
 
 // fetchTo estimates a fetch. Unless own is set, the host stands for its group, and its own copies do not count
 // as local. If visit is set, it is told of every input, and its time on the links that it crosses.
-func (c *chart) fetchTo(t model.TaskID, host model.NodeID, own bool, visit func(model.ObjectID, []claim)) (f fetch) {
+func (c *chart) fetchTo(t *task, host model.NodeID, own bool, visit func(*object, []claim)) (f fetch) {
 	var held [4 * model.MaxRoute]claim
 	claims := held[:0]
-	for _, o := range c.v.Inputs(t) {
-		loads, latency, slowest := c.loads(o, host, own)
-		for _, load := range loads {
-			slowest = max(slowest, load.seconds)
+	for _, o := range t.inputs {
+		r := &c.scratch
+		if !own && o.asOf == c.version {
+			r = &o.byGroup[c.offers[host].group]
+		} else {
+			c.read(r, o, host, own)
+		}
+		for _, load := range r.loads {
 			// The host that stands for a group does not stand for the load on its own link.
 			if load.link.Node() != host || own {
 				claims = addClaim(claims, claim{load.link, float64(load.seconds * c.linkShare(o, load.link))})
 			}
 		}
-		f.duration += latency + slowest
+		f.duration += r.duration
 		if visit != nil {
-			visit(o, loads)
+			visit(o, r.loads)
 		}
 	}
 	for _, next := range claims {
@@ -87,45 +85,8 @@ func (c *chart) fetchTo(t model.TaskID, host model.NodeID, own bool, visit func(
 		}
 	}
 	const stepsPerInput = 8 // routing an input costs about as much as trying eight hosts
-	c.step(stepsPerInput * len(c.v.Inputs(t)))
+	c.step(stepsPerInput * len(t.inputs))
 	return f
-}
-
-// loads returns the time that one input needs on each shared link to a host, its latency, and the time that a cap on
-// each transfer allows. The pieces of a block come together, and add up on the links that they share. The list is good
-// until the next call.
-func (c *chart) loads(o model.ObjectID, host model.NodeID, own bool) (loads []claim, latency, capped float64) {
-	sources, bytes := c.v.Sources(c.sources[:0], o, host)
-	site := c.Nodes[host].Site
-	inside := len(sources) > 0 && c.Within(sources[len(sources)-1], site)
-	if site != model.None && !inside && c.staged[stagedKey{o, site}] {
-		sources, bytes = append(sources[:0], site), float64(c.v.Size(o))
-	}
-	if own && c.v.Caches() && c.staged[stagedKey{o, host}] {
-		sources, bytes = append(sources[:0], host), float64(c.v.Size(o))
-	}
-	var buf [model.MaxRoute]model.LinkID
-	loads = c.loaded[:0]
-	for _, from := range sources {
-		links, lag := c.Route(buf[:0], from, host)
-		if c.Network != nil {
-			var limit float64
-			links, lag, limit = c.ForPlan(links, lag)
-			if from == host && !own { // it may have its bandwidth by other links than its uplink
-				limit = c.Nodes[host].Bandwidth
-			}
-			capped = max(capped, bytes/limit)
-		}
-		if from == host && !own && c.Nodes[host].Bandwidth != never {
-			links = append(links, model.Link(host, model.Down))
-		}
-		for _, link := range links {
-			loads = addClaim(loads, claim{link, bytes / c.capacity[link]})
-		}
-		latency = max(latency, lag)
-	}
-	c.sources, c.loaded = sources, loads
-	return loads, latency, capped
 }
 
 // maxClaims is how many links of one fetch are counted. It bounds the cost of addClaim's search.
@@ -146,55 +107,64 @@ func addClaim(claims []claim, next claim) []claim {
 
 // arrival returns when a fetch can end at the soonest, whenever it begins.
 func (c *chart) arrival(f *fetch) float64 {
-	return later(c.busy[f.out.link]+f.out.seconds, c.busy[f.in.link]+f.in.seconds)
+	return fromBits(max(bits(c.busy[f.out.link]+f.out.seconds), bits(c.busy[f.in.link]+f.in.seconds)))
 }
 
 // bookFetch puts a task's inputs on the links, and notes those that its site or its cache will hold.
-func (c *chart) bookFetch(t model.TaskID, host model.NodeID) {
+func (c *chart) bookFetch(t *task, host model.NodeID) {
 	site := c.Nodes[host].Site
-	var fresh []stagedKey
-	c.fetchTo(t, host, true, func(o model.ObjectID, loads []claim) {
+	var staged, cached []*object
+	c.fetchTo(t, host, true, func(o *object, loads []claim) {
 		for _, load := range loads {
 			c.busy[load.link] += float64(c.linkShare(o, load.link) * load.seconds)
-			c.busiest = max(c.busiest, c.busy[load.link])
+			c.busy[c.anyLink] = max(c.busy[c.anyLink], c.busy[load.link])
 		}
-		if site != model.None && !c.staged[stagedKey{o, site}] && !c.v.Holds(site, o) {
-			fresh = append(fresh, stagedKey{o, site})
-			c.stagings[o]++
+		if site != model.None && !o.isAt(site) && !c.v.Holds(site, o.id) {
+			staged = append(staged, o)
+			o.stagings++
 		}
-		if c.v.Caches() && !c.staged[stagedKey{o, host}] && !c.v.Holds(host, o) {
-			fresh = append(fresh, stagedKey{o, host})
+		if c.v.Caches() && !c.cached[cacheKey{o.id, host}] && !c.v.Holds(host, o.id) {
+			cached = append(cached, o)
 		}
 	})
-	var stale []int
-	for _, key := range fresh {
-		c.staged[key] = true
-		for _, reader := range c.readers[key.object] {
-			index, unbooked := c.unbooked[reader]
-			if !unbooked {
-				continue
-			}
-			t := &c.tasks[index]
-			c.addHolder(t, key.at)
-			if !t.stale {
-				t.stale = true
-				stale = append(stale, index)
-			}
+	var stale []*task
+	for _, o := range staged {
+		c.stage(o, site)
+		stale = c.appendReaders(stale, o, site)
+	}
+	for _, o := range cached {
+		c.cached[cacheKey{o.id, host}] = true
+		stale = c.appendReaders(stale, o, host)
+	}
+	for _, reader := range stale {
+		reader.stale = false
+		c.estimate(reader)
+		c.update(reader)
+	}
+}
+
+// appendReaders lists, once each, the tasks left to book that read an object which a node will hold.
+func (c *chart) appendReaders(stale []*task, o *object, holder model.NodeID) []*task {
+	for _, reader := range o.readers {
+		if reader.leaf == nil {
+			continue
+		}
+		c.addHolder(reader, holder)
+		if !reader.stale {
+			reader.stale = true
+			stale = append(stale, reader)
 		}
 	}
-	for _, index := range stale {
-		c.tasks[index].stale = false
-		c.estimate(index)
-	}
+	return stale
 }
 
 // linkShare is the share of a transfer that a link is expected to carry. An archive shares the sending of an
 // object with the sites that it is booked to. A site with hosts is charged in full, so its data attracts work.
-func (c *chart) linkShare(o model.ObjectID, link model.LinkID) float64 {
+func (c *chart) linkShare(o *object, link model.LinkID) float64 {
 	if c.IsListed(link) || len(c.Nodes[link.Node()].Hosts) > 0 {
 		return 1
 	}
-	return 1 / float64(1+c.stagings[o])
+	return 1 / float64(1+o.stagings)
 }
 
 // congestion ranks claims: the more hosts share a link, the longer its queue is likely to be. A listed link is

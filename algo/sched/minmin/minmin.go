@@ -1,8 +1,8 @@
 // Package minmin is the loop that Min-min, Max-min, Sufferage and XSufferage share (Casanova and others,
 // HCW 2000): estimate every task's completion time on every host, book one task, and repeat.
 //
-// The loop is exact, and so quadratic in the number of tasks. The rule is in pick.go; search.go keeps
-// it quick by evaluating only the tasks that could be the next pick.
+// The loop is exact, and so quadratic in the number of tasks. The rule is in pick.go; search.go, scan.go
+// and probe.go keep it quick by evaluating only the tasks that could be the next pick.
 package minmin
 
 import (
@@ -84,6 +84,7 @@ func (s *scheduler) Decide(v *sim.View) {
 		v.RefreshAll()
 	}
 	for host := range v.FreshOffers() {
+		s.chart.version++
 		s.startNext(v, host)
 	}
 }

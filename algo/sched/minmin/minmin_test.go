@@ -1,6 +1,7 @@
 package minmin
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -81,46 +82,62 @@ func TestAHostWithACacheFetchesAnObjectOnce(t *testing.T) {
 	}
 }
 
-// plainScore looks at every host, with no fronts and nothing remembered.
-func plainScore(c *chart, t task) float64 {
-	found := noChoices
-	var all []choice
-	for i := range t.all {
-		hosts := t.holders[max(0, i-len(c.groups)):max(0, i-len(c.groups)+1)]
-		if i < len(c.groups) {
-			hosts = c.groups[i].hosts
+// plainRanking looks at every task on every host, with no fronts and nothing remembered but the estimates.
+func plainRanking(c *chart) (ranking []candidate) {
+	for _, id := range slices.Sorted(maps.Keys(c.unbooked)) {
+		t, found := c.unbooked[id], noChoices
+		var all []choice
+		for i, f := range t.all {
+			hosts := t.holders[max(0, i-len(c.groups)):max(0, i-len(c.groups)+1)]
+			if i < len(c.groups) {
+				hosts = c.groups[i].hosts
+			}
+			for _, id := range hosts {
+				h := &c.offers[id]
+				start := max(h.free+f.duration, c.busy[f.out.link]+f.out.seconds, c.busy[f.in.link]+f.in.seconds)
+				all = append(all, choice{host: id, end: start + float64(t.work*h.perWork)})
+			}
 		}
-		for _, id := range hosts {
-			all = append(all, choice{id, int32(i), c.endAt(&t, id, &t.all[i])})
+		for _, next := range all {
+			if next.end < found.best.end {
+				found.best = next
+			}
 		}
+		for _, next := range all {
+			if c.offers[next.host].cluster != c.offers[found.best.host].cluster && next.end < found.second.end {
+				found.second = next
+			}
+		}
+		ranking = append(ranking, candidate{id, c.score(found), found.best})
 	}
-	for _, next := range all {
-		if next.end < found.best.end {
-			found.best = next
-		}
-	}
-	for _, next := range all {
-		if c.hosts[next.host].cluster != c.hosts[found.best.host].cluster && next.end < found.second.end {
-			found.second = next
-		}
-	}
-	return c.score(found)
+	slices.SortStableFunc(ranking, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
+	return ranking
 }
 
+// The leaves are small, so that few tasks make a deep tree. Some tasks leave the chart, and join it again later.
 func TestShortCutsPickWhatAFullSearchDoes(t *testing.T) {
+	defer func(usual int) { leafSize = usual }(leafSize)
 	rapid.Check(t, func(t *rapid.T) {
 		m := simtest.Build(t, simtest.Scenario(t, simtest.Features{Ties: true, Cache: true}))
 		pick, contention := Pick(rapid.IntRange(0, 3).Draw(t, "pick")), rapid.Bool().Draw(t, "contention")
+		leafSize = rapid.IntRange(1, 6).Draw(t, "leaf size")
+		count, late := rapid.IntRange(1, 4).Draw(t, "leaders"), rapid.IntRange(0, 3).Draw(t, "late tasks")
 		_, err := sim.Run(m, sim.DecideFunc(func(v *sim.View) {
-			for c := newChart(v, pick, contention, groupKeys(v.Topology())); len(c.unbooked) > 0; {
-				var scores []float64
-				ids := slices.Sorted(maps.Keys(c.unbooked))
-				for _, id := range ids {
-					scores = append(scores, plainScore(c, c.tasks[c.unbooked[id]]))
+			c := newChart(v, pick, contention, groupKeys(v.Topology()))
+			ids := slices.Sorted(maps.Keys(c.unbooked))
+			ids = ids[:min(late, len(ids)/2)]
+			for _, id := range ids {
+				c.remove(c.unbooked[id])
+			}
+			for len(c.unbooked) > 0 {
+				want := plainRanking(c)[:min(count, len(c.unbooked))]
+				if got := c.bestTasks(count); !slices.EqualFunc(got, want, sameCandidate) {
+					t.Fatalf("the leaders are %v, not %v", got, want)
 				}
-				want := ids[slices.Index(scores, slices.Max(scores))]
-				if _, got := c.bookNext(); got.task != want {
-					t.Fatalf("booked task %d, not %d, with scores %v", got.task, want, scores)
+				c.bookNext()
+				if len(ids) > 0 {
+					c.join(ids[0])
+					ids = ids[1:]
 				}
 			}
 		}), sim.Config{})
@@ -128,4 +145,8 @@ func TestShortCutsPickWhatAFullSearchDoes(t *testing.T) {
 			t.Fatal(err)
 		}
 	})
+}
+
+func sameCandidate(a, b candidate) bool {
+	return a.id == b.id && a.score == b.score && a.best.end == b.best.end
 }

@@ -17,48 +17,47 @@ type choices struct{ best, second choice }
 
 var noChoices = choices{choice{host: model.None, end: never}, choice{host: model.None, end: never}}
 
-// endOn returns when work would end on a host. Bookings only ever raise it, until an estimate changes.
-func endOn(h *host, work, duration, arrival float64) float64 {
-	return later(h.free+duration, arrival) + float64(work*h.perWork)
+// end returns when work would end on a host.
+func (h *offer) end(work, duration, arrival float64) float64 {
+	return fromBits(max(bits(h.free+duration), bits(arrival))) + float64(work*h.perWork)
 }
 
-// evaluate finds a task's two best choices, given a time by which both end.
-func (c *chart) evaluate(t *task, limit float64) choices {
+// evaluate finds a task's two best choices.
+func (c *chart) evaluate(t *task) choices {
 	found := noChoices
-	for i, low := range t.lows {
-		if low <= limit {
-			c.try(t, i, &found)
-		}
+	c.offerHolders(&found, t)
+	for g := range c.groups {
+		c.offerGroup(&found, t, c.groups[g].front)
 	}
 	return found
 }
 
-// try considers the hosts of one of a task's estimates.
-func (c *chart) try(t *task, i int, found *choices) {
-	var hosts []model.NodeID
-	if own := i - len(c.groups); own >= 0 {
-		hosts = t.holders[own : own+1]
-	} else {
-		hosts = c.groups[i].front
+func (c *chart) offerHolders(found *choices, t *task) {
+	for i, id := range t.holders {
+		own := len(c.groups) + i
+		f := &t.all[own]
+		c.consider(found, choice{id, int32(own), c.offers[id].end(t.work, f.duration, c.arrival(f))})
 	}
-	f := &t.all[i]
-	arrival, low := c.arrival(f), never
-	for _, id := range hosts {
-		end := endOn(&c.hosts[id], t.work, f.duration, arrival)
-		if end < low {
-			low = end
-		}
-		if end <= found.second.end {
-			c.consider(found, choice{id, int32(i), end})
+}
+
+// offerGroup considers some hosts of one group, which are fastest first.
+func (c *chart) offerGroup(found *choices, t *task, hosts []offer) {
+	f := &t.all[hosts[0].group]
+	arrival := c.arrival(f)
+	if arrival+float64(t.work*hosts[0].perWork) > found.second.end {
+		return
+	}
+	for i := range hosts {
+		h := &hosts[i]
+		if end := h.end(t.work, f.duration, arrival); end <= found.second.end {
+			c.consider(found, choice{h.id, h.group, end})
 		}
 	}
-	t.lows[i] = low
-	c.steps += len(hosts)
 }
 
 // consider keeps a choice if it is among the two best.
 func (c *chart) consider(found *choices, next choice) {
-	otherCluster := found.best.host == model.None || c.hosts[next.host].cluster != c.hosts[found.best.host].cluster
+	otherCluster := found.best.host == model.None || c.offers[next.host].cluster != c.offers[found.best.host].cluster
 	switch {
 	case next.end < found.best.end || next.end == found.best.end && next.host < found.best.host:
 		if otherCluster {
@@ -100,8 +99,9 @@ func (c *chart) bookNext() (model.NodeID, booking) {
 			Task: other.id, Node: other.best.host, Score: max(other.score, -other.score),
 		})
 	}
-	c.remove(id)
-	c.bookFetch(id, best.host)
+	t := c.unbooked[id]
+	c.remove(t)
+	c.bookFetch(t, best.host)
 	c.occupy(best.host, best.end)
 	return best.host, booking{id, reason}
 }

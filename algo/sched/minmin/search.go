@@ -1,22 +1,16 @@
 package minmin
 
 import (
+	"math"
 	"slices"
 
 	"localitylab/algo/model"
 )
 
-// This file finds the tasks with the best scores, and evaluates as few as it can. It changes no decision.
+// This file finds the tasks with the best scores by branch and bound over the boxes. It changes no decision.
 //
-// A score is bounded from two sides. Ends only rise, so an end that was once worked out is a floor; and the present
-// ends on any two hosts are a ceiling on the two best. Each task meets ever costlier bounds until one rules it out.
-
-// probe is a host that was one of a task's best, with a copy of the estimate so that a scan reads memory in order.
-type probe struct {
-	host  model.NodeID // None if there is none
-	index int32        // of the estimate
-	fetch
-}
+// On the way down, a search also finds the hosts that cannot give any of a box's tasks a leading score, so the tasks of
+// a leaf are often tried on only a few.
 
 // candidate is a task whose score is known.
 type candidate struct {
@@ -33,7 +27,7 @@ type leaders struct {
 }
 
 func (a *candidate) losesTo(score float64, id model.TaskID) bool {
-	return score > a.score || score == a.score && id < a.id
+	return !(score < a.score || score == a.score && id > a.id) // NaN rules nothing out
 }
 
 func (l *leaders) add(next candidate) {
@@ -48,156 +42,196 @@ func (l *leaders) add(next candidate) {
 	}
 }
 
-// stretch is how many tasks share an outlook. The first of each is weighed before the rest, so that those have a
-// good score to beat.
-const stretch = 128
+// contender is a host of a front that still matters to a box. Those of a group are listed together.
+type contender struct {
+	offer
+	soonest, latest float64 // when the box's tasks could begin to compute there
+	bound           float64 // on the score of those whose best host it is
+}
 
 // bestTasks returns the count tasks with the best scores, best first. The list is good until the next call.
 func (c *chart) bestTasks(count int) []candidate {
-	c.leaders = leaders{top: c.leaders.top[:0], count: count, last: candidate{score: -never}}
-	c.outlooks = c.outlooks[:0]
-	for i := 0; i < len(c.tasks); i += stretch {
-		c.outlooks = append(c.outlooks, c.outlookFor(c.summaries[i].work))
-		c.scan(i, i+1)
+	c.leaders = leaders{top: c.leaders.top[:0], count: count, last: candidate{id: math.MaxInt32, score: -never}}
+	c.searches++
+	c.contenders = c.contenders[:0]
+	for i := range c.groups {
+		hosts := c.groups[i].fastest
+		if c.groups[i].apart {
+			hosts = c.groups[i].front
+		}
+		for _, h := range hosts {
+			c.contenders = append(c.contenders, contender{offer: h, bound: never})
+		}
 	}
-	for i := 0; i < len(c.tasks); i += stretch {
-		c.scan(i+1, min(i+stretch, len(c.tasks)))
-		c.step(stretch)
-	}
+	c.search(&prospect{box: c.root, hosts: c.contenders, bound: never, reach: never})
 	return c.leaders.top
 }
 
-// scan weighs those tasks of a part of a stretch that the cheap bounds do not rule out.
-func (c *chart) scan(from, to int) {
-	var buf [stretch]int32
-	last, left := &c.leaders.last, c.byOutlook(buf[:], from, to)
-	if c.pick != MinMin {
-		kept := 0
-		for _, i := range left {
-			left[kept] = i
-			if c.byProbes(&c.tasks[i], c.summaries[i].floor) >= last.score {
-				kept++
+// lead evaluates a task, and offers it to the leaders.
+func (c *chart) lead(t *task) {
+	if t.seen != c.searches {
+		t.seen = c.searches
+		c.latest = c.evaluate(t)
+		c.steps += len(t.all)
+		c.leaders.add(candidate{t.id, c.score(c.latest), c.latest.best})
+	}
+}
+
+// prospect is what a search knows of a box.
+type prospect struct {
+	*box
+	hosts []contender
+	bound float64 // none of its tasks has a better score, if it leads
+	reach float64 // each can end by then in two clusters
+}
+
+// search offers a box's tasks to the leaders.
+func (c *chart) search(p *prospect) {
+	if len(p.parts) == 0 {
+		c.scan(p)
+		c.step(0)
+		return
+	}
+	mark := len(c.contenders)
+	var buf [partsPerBox]prospect
+	parts := buf[:0]
+	for _, part := range p.parts {
+		if part.count > 0 {
+			parts = append(parts, c.narrow(part, p.hosts))
+			for i := len(parts) - 1; i > 0 && parts[i].bound > parts[i-1].bound; i-- {
+				parts[i], parts[i-1] = parts[i-1], parts[i]
 			}
 		}
-		left = left[:kept]
 	}
-	// Estimates lie far apart in memory. In a loop without decisions, the processor can wait for many at once.
-	for _, i := range left {
-		t := &c.tasks[i]
-		for k := 0; k < len(t.lows); k += 2 {
-			c.touched += t.lows[k] + t.all[k].duration
+	for i := range parts {
+		if c.leaders.last.losesTo(parts[i].bound, parts[i].first) {
+			c.search(&parts[i])
 		}
 	}
-	for _, i := range left {
-		if t := &c.tasks[i]; c.pick == MinMin || last.losesTo(c.byNeighbour(t, c.summaries[i].floor), t.id) {
-			c.weigh(int(i))
+	c.contenders = c.contenders[:mark]
+}
+
+// rounding is more than sums of a few terms in another order can differ by, relatively.
+const rounding = 1e-12
+
+// narrow bounds the scores in a box, and finds the hosts that still matter to it.
+func (c *chart) narrow(b *box, hosts []contender) prospect {
+	if c.oneCluster {
+		return prospect{box: b}
+	}
+	c.steps += len(hosts)
+	first, second := c.surest(b, hosts)
+	p := prospect{box: b, bound: -never, reach: never}
+	sure := hosts[first].latest + float64(b.mostWork*hosts[first].perWork)
+	if c.pick == MaxMin {
+		p.bound = sure
+		if !c.leaders.last.losesTo(sure, b.first) {
+			return p
 		}
 	}
+	if second != model.None {
+		p.reach = hosts[second].latest + float64(b.mostWork*hosts[second].perWork)
+	}
+	mark, toBeat := len(c.contenders), c.leaders.last.score
+	for i := range hosts {
+		h := &hosts[i]
+		soonest := h.soonest + float64(b.leastWork*h.perWork)
+		bound, keep := -never, soonest <= sure
+		switch {
+		case c.pick == MaxMin:
+		case c.pick == MinMin:
+			bound, keep = -soonest, keep && -soonest >= toBeat
+		default:
+			if keep && h.bound >= toBeat {
+				bound = c.mostGap(b, hosts, i, first, second)
+			}
+			keep = soonest <= p.reach
+		}
+		if keep {
+			p.bound = later(p.bound, bound)
+			c.contenders = append(c.contenders, *h)
+			c.contenders[len(c.contenders)-1].bound = bound
+		}
+	}
+	p.hosts = c.contenders[mark:]
+	return p
 }
 
-func (c *chart) endAt(t *task, id model.NodeID, f *fetch) float64 {
-	return endOn(&c.hosts[id], t.work, f.duration, c.arrival(f))
+// surest notes when a box's tasks could begin on each host. It returns the places of the two hosts, in different
+// clusters, on which they are sure to end soonest. The second is None if there is none.
+func (c *chart) surest(b *box, hosts []contender) (first, second int) {
+	first, second = 0, model.None
+	firstEnd, secondEnd := never, never
+	for i := 0; i < len(hosts); {
+		group := hosts[i].group
+		least, most := &b.limits[group].least, &b.limits[group].most
+		soonest, latest := c.arrival(least), c.arrival(most)
+		for ; i < len(hosts) && hosts[i].group == group; i++ {
+			h := &hosts[i]
+			h.soonest, h.latest = later(h.free+least.duration, soonest), later(h.free+most.duration, latest)
+			end := h.latest + float64(b.mostWork*h.perWork)
+			if end >= secondEnd {
+				continue
+			}
+			otherCluster := h.cluster != hosts[first].cluster
+			if end < firstEnd {
+				if otherCluster {
+					second, secondEnd = first, firstEnd
+				}
+				first, firstEnd = i, end
+			} else if otherCluster {
+				second, secondEnd = i, end
+			}
+		}
+	}
+	return first, second
 }
 
-// byProbes bounds a task's score by the hosts that were its best.
-func (c *chart) byProbes(t *task, floor float64) float64 {
-	a, b := &t.probes[0], &t.probes[1]
-	if a.host == model.None {
+// mostGap bounds the sufferage of those of a box's tasks whose best host is hosts[i], by their ends on others.
+func (c *chart) mostGap(b *box, hosts []contender, i, first, second int) float64 {
+	h, other := &hosts[i], first
+	if h.cluster == hosts[first].cluster {
+		other = second
+	}
+	if other == model.None || hosts[other].latest == never {
 		return never
 	}
-	end := endOn(&c.hosts[a.host], t.work, a.duration, c.arrival(&a.fetch))
-	switch {
-	case c.pick == MaxMin:
-		return end
-	case b.host == model.None:
-		return never
+	gap := b.gap(h, &hosts[other], hosts[other].latest-h.soonest)
+	l := &b.limits[h.group]
+	if gap < c.leaders.last.score || l.held {
+		return gap
 	}
-	return later(end, endOn(&c.hosts[b.host], t.work, b.duration, c.arrival(&b.fetch))) - floor
+	// In one group a task has the same fetch, so it begins later by no more than the other host is free later.
+	for i > 0 && hosts[i-1].group == h.group {
+		i--
+	}
+	waited := earlier(0, c.arrival(&l.most)-l.least.duration-h.free)
+	for ; i < len(hosts) && hosts[i].group == h.group; i++ {
+		if o := &hosts[i]; o.cluster != h.cluster {
+			gap = earlier(gap, b.gap(h, o, earlier(later(o.free-h.free, waited), o.latest-h.soonest)))
+		}
+	}
+	return gap
 }
 
-// byNeighbour bounds a task's score by the best hosts of the task weighed last, which had about as much work.
-func (c *chart) byNeighbour(t *task, floor float64) float64 {
-	if c.latest.best.host == model.None {
-		return never
-	}
-	h := &c.hosts[c.latest.best.host]
-	f := &t.all[h.group]
-	end := endOn(h, t.work, f.duration, c.arrival(f))
-	switch {
-	case c.pick == MaxMin:
-		return end
-	case c.latest.second.host == model.None:
-		return never
-	}
-	h = &c.hosts[c.latest.second.host]
-	f = &t.all[h.group]
-	return later(end, endOn(h, t.work, f.duration, c.arrival(f))) - floor
+// gap bounds how much later a box's tasks end on o than on h, given how much later they begin.
+func (b *box) gap(h, o *contender, delay float64) float64 {
+	slower := o.perWork - h.perWork
+	margin := float64(rounding * (o.latest + h.latest + float64(b.mostWork*(o.perWork+h.perWork))))
+	return delay + later(float64(b.leastWork*slower), float64(b.mostWork*slower)) + margin
 }
 
-// bound returns a score that a task cannot exceed, if it has some choices and none that ends before floor.
-func (c *chart) bound(found *choices, floor float64) float64 {
-	switch c.pick {
-	case MinMin:
-		return -floor
-	case MaxMin:
-		return found.best.end
+// later and earlier are max and min without their costly care for NaN.
+func later(a, b float64) float64 {
+	if b > a {
+		return b
 	}
-	return found.second.end - floor
+	return a
 }
 
-// weigh tries again those of a task's estimates that keep it in the running. If it still is, it is evaluated.
-func (c *chart) weigh(index int) {
-	t, last := &c.tasks[index], &c.leaders.last
-	found := noChoices
-	if c.pick != MinMin {
-		c.recall(t, &found)
+func earlier(a, b float64) float64 {
+	if b < a {
+		return b
 	}
-	floor, heldFloor := never, never
-	for i := len(t.lows) - 1; i >= 0; i-- { // holders first, since they are often the best
-		low := t.lows[i]
-		if low < found.best.end && c.pick == MinMin ||
-			low < found.second.end && c.pick != MinMin && c.bound(&found, low) >= last.score {
-			c.try(t, i, &found)
-		}
-		if t.lows[i] < floor {
-			floor = t.lows[i]
-		}
-		if i == len(c.groups) {
-			heldFloor = floor
-		}
-	}
-	if c.pick > MaxMin && found.second.host == model.None || last.losesTo(c.bound(&found, floor), t.id) {
-		limit := found.second.end
-		if c.pick <= MaxMin {
-			limit = found.best.end
-		}
-		found = c.evaluate(t, limit)
-		floor = found.best.end
-		c.leaders.add(candidate{t.id, c.score(found), found.best})
-	}
-	c.summaries[index].floor, c.summaries[index].heldFloor = floor, heldFloor
-	if c.pick != MinMin {
-		c.remember(t, &found)
-	}
-}
-
-// recall considers the hosts of a task's probes, and those of the task weighed last.
-func (c *chart) recall(t *task, found *choices) {
-	for i := range t.probes {
-		if p := &t.probes[i]; p.host != model.None {
-			c.consider(found, choice{p.host, p.index, c.endAt(t, p.host, &p.fetch)})
-		}
-	}
-	for _, id := range [...]model.NodeID{c.latest.best.host, c.latest.second.host} {
-		if id != model.None {
-			group := c.hosts[id].group
-			c.consider(found, choice{id, group, c.endAt(t, id, &t.all[group])})
-		}
-	}
-}
-
-func (c *chart) remember(t *task, found *choices) {
-	c.latest = *found
-	t.probes[0] = probe{found.best.host, found.best.fetch, t.all[found.best.fetch]}
-	t.probes[1] = probe{found.second.host, found.second.fetch, t.all[found.second.fetch]}
+	return a
 }

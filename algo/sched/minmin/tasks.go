@@ -5,72 +5,93 @@ import (
 	"slices"
 
 	"localitylab/algo/model"
+	"localitylab/algo/sorting"
 )
 
-// task is a task that is yet to be booked.
+// task is a task of the chart.
 type task struct {
-	id     model.TaskID
-	work   float64
-	probes [2]probe
-
-	all     []fetch   // its estimates: one for each group, then one for each holder
-	lows    []float64 // by estimate: a time before which it ends on none of those hosts
+	id      model.TaskID
+	work    float64
+	inputs  []*object
+	all     []fetch // its estimates: one for each group, then one for each holder
 	holders []model.NodeID
-	stale   bool // about to be estimated again
+
+	leaf  *box  // nil once it is booked
+	place int32 // in the leaf
+	stale bool  // about to be estimated again
+	seen  int   // the last search that evaluated it
 }
 
-// booked is the floor of a task that has left the chart.
-const booked = -1
+// object is what the chart knows of an input.
+type object struct {
+	id       model.ObjectID
+	readers  []*task        // booked ones too
+	sites    []model.NodeID // that it is booked to, or on its way to, in order
+	stagings int            // how many of those the chart has booked
 
-// addWaiting adds the waiting tasks by their work, so that neighbours like the same hosts and the likely picks
-// come first.
-func (c *chart) addWaiting() {
-	ids := slices.Collect(c.v.Waiting)
-	slices.SortStableFunc(ids, func(a, b model.TaskID) int {
-		if c.pick == MinMin {
-			return cmp.Compare(c.v.Estimate(a), c.v.Estimate(b))
-		}
-		return cmp.Compare(c.v.Estimate(b), c.v.Estimate(a))
-	})
-	c.tasks = make([]task, 0, len(ids))
-	for _, id := range ids {
-		c.add(id)
+	// byGroup keeps its reads for as long as the run stands still, since many tasks may ask for them.
+	byGroup []read
+	asOf    int // the chart's version
+}
+
+func (c *chart) object(id model.ObjectID) *object {
+	o := c.objects[id]
+	if o == nil {
+		o = &object{id: id}
+		c.objects[id] = o
 	}
+	return o
 }
 
-func (c *chart) add(id model.TaskID) {
-	index := len(c.tasks)
-	c.unbooked[id] = index
-	c.tasks, c.summaries = append(c.tasks, task{id: id, work: c.v.Estimate(id)}), append(c.summaries, summary{})
-	t := &c.tasks[index]
-	for _, o := range c.v.Inputs(id) {
-		c.readers[o] = append(c.readers[o], id)
-		for holder := range c.v.Holders(o) {
+// add estimates a task, which is not yet in a box.
+func (c *chart) add(id model.TaskID) *task {
+	t := &task{id: id, work: c.v.Estimate(id), inputs: make([]*object, len(c.v.Inputs(id)))}
+	c.unbooked[id] = t
+	for i, input := range c.v.Inputs(id) {
+		o := c.object(input)
+		t.inputs[i], o.readers = o, append(o.readers, t)
+		for holder := range c.v.Holders(input) {
 			c.addHolder(t, holder)
 		}
 		if c.v.Caches() {
-			for holder := range c.v.Destinations(o) {
+			for holder := range c.v.Destinations(input) {
 				c.addHolder(t, holder)
 			}
 		}
 	}
-	c.estimate(index)
+	c.estimate(t)
+	return t
 }
 
-// remove takes a task out. The gaps are closed once they are a noticeable part of a scan.
-func (c *chart) remove(id model.TaskID) {
-	const tasksPerGap = 16
-	c.summaries[c.unbooked[id]].floor = booked
-	delete(c.unbooked, id)
-	if tasksPerGap*(len(c.tasks)-len(c.unbooked)) < len(c.tasks) {
-		return
+// remove takes a task out. Once a third have gone, the rest are put in full boxes again.
+func (c *chart) remove(t *task) {
+	t.leave()
+	t.all = nil
+	delete(c.unbooked, t.id)
+	c.removed++
+	if len(c.root.parts) > 0 && 2*c.removed > c.root.count {
+		c.replant(c.root.appendTasks(nil))
 	}
-	kept := 0
-	for i, s := range c.summaries {
-		if s.floor != booked {
-			c.tasks[kept], c.summaries[kept], c.unbooked[c.tasks[i].id] = c.tasks[i], s, kept
-			kept++
-		}
+}
+
+func (c *chart) replant(tasks []*task) {
+	sorting.Stable(tasks, func(a, b *task) int { return cmp.Compare(a.work, b.work) })
+	c.root, c.removed = c.plant(nil, tasks), 0
+}
+
+func (b *box) appendTasks(tasks []*task) []*task {
+	for _, part := range b.parts {
+		tasks = part.appendTasks(tasks)
 	}
-	c.tasks, c.summaries = c.tasks[:kept], c.summaries[:kept]
+	return append(tasks, b.tasks...)
+}
+
+func (o *object) isAt(site model.NodeID) bool {
+	_, found := slices.BinarySearch(o.sites, site)
+	return found
+}
+
+func (o *object) addSite(site model.NodeID) {
+	i, _ := slices.BinarySearch(o.sites, site)
+	o.sites = slices.Insert(o.sites, i, site)
 }
