@@ -11,7 +11,7 @@ import (
 // those that have a map listed under its host.
 type hostWaiters struct {
 	parking // each until it accepts a rack
-	// least is how many jobs an offer must pass over for them to be parked.
+	// least is how many jobs, parked ones included, an offer must pass over for them to be parked.
 	least  int
 	passed []model.JobID // by the latest offer
 	// unnoted are the jobs that were parked since slots were last left idle, and some that have been released.
@@ -40,7 +40,7 @@ func newHostWaiters(v *sim.View, order *jobOrder, maps *mapQueues, least int) *h
 // parkPassed parks the jobs that let the latest offer pass and accept only a host with their block, if many passed.
 func (s *delay) parkPassed(now float64) {
 	w := s.parked
-	if len(w.passed) < w.least || s.countsSkips() {
+	if len(w.passed)+len(w.wakes) < w.least || s.countsSkips() {
 		return
 	}
 	for _, id := range w.passed {

@@ -28,6 +28,7 @@ type jobCosts struct {
 	id    model.JobID
 	under map[model.NodeID]*heap
 	nodes []model.NodeID // the keys of under, excluding the core
+	heaps []*heap // their values
 }
 
 type objectAt struct {
@@ -114,7 +115,7 @@ func (c *taskCosts) list(j *jobCosts, t model.TaskID, n model.NodeID) {
 	first := j.under[n] == nil
 	if first {
 		j.under[n] = &heap{}
-		j.nodes = append(j.nodes, n)
+		j.nodes, j.heaps = append(j.nodes, n), append(j.heaps, j.under[n])
 	}
 	j.under[n].push(ranked{rank: rank{major: price - c.best[t]}, id: int32(t)})
 	c.listed(j, n, first)

@@ -97,13 +97,17 @@ func (n *slotNetwork) node(id model.NodeID) mincost.Node {
 func (n *slotNetwork) addJob(id model.JobID, waitCost float64) jobSource {
 	j, core := n.costs.jobs[id], n.costs.core
 	source := jobSource{node: n.flow.AddNode(), nextCost: math.Inf(1)}
-	nodes := j.nodes
-	if n.free.nodeCount < len(nodes) {
-		nodes = n.free.list()
-	}
-	for _, under := range nodes {
-		if n.free.under[under] > 0 && j.under[under] != nil {
-			n.addTasks(&source, j.under[under], under, waitCost)
+	if n.free.nodeCount < len(j.nodes) {
+		for _, under := range n.free.list() {
+			if tasks := j.under[under]; tasks != nil && len(*tasks) > 0 {
+				n.addTasks(&source, tasks, under, waitCost)
+			}
+		}
+	} else {
+		for i, under := range j.nodes {
+			if n.free.under[under] > 0 && len(*j.heaps[i]) > 0 {
+				n.addTasks(&source, j.heaps[i], under, waitCost)
+			}
 		}
 	}
 	n.addTasks(&source, j.under[core], core, waitCost)
