@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"math"
 	"runtime"
 	"strings"
 
@@ -30,7 +31,7 @@ func axes() []axis {
 			return fmt.Sprintf(`{"topology": {"generator": "grid", "sites": %d, "hosts": 2},
 				"workload": {"generator": "random", "tasks": %d}}`, 200*n, 1000*n)
 		}},
-		{name: "hosts, and jobs", schedulers: []string{"matching"}, text: func(n int) string {
+		{name: "hosts, and jobs", schedulers: []string{"delay", "matching"}, text: func(n int) string {
 			return fmt.Sprintf(`{"topology": {"generator": "cluster", "racks": %d, "hosts": 40},
 				"workload": {"generator": "stream", "jobs": %d, "load": 0.8}}`, 10*n, 2000*n)
 		}},
@@ -73,43 +74,70 @@ func smallRepositories(zipf int) func(int) string {
 	}
 }
 
-// timeAxes writes the processor time of each axis at two sizes, and their ratio.
+// timeAxes writes the processor time of each axis at two sizes and the work that was simulated, with their ratios.
 func timeAxes(w io.Writer) error {
-	fmt.Fprintln(w, "Ten times the\tscheduler\tfrom\tto\tratio")
+	fmt.Fprintln(w, "Ten times the\tscheduler\tfrom\tto\tratio\twork from\tto\tratio\ttime for each\tto\tratio")
 	for _, a := range axes() {
 		for _, scheduler := range a.schedulers {
-			small, err := a.time(scheduler, 1)
+			costs, err := a.measure(algo.RunOptions{Scheduler: scheduler})
 			if err != nil {
 				return err
 			}
-			large, err := a.time(scheduler, 10)
-			if err != nil {
-				return err
-			}
-			fmt.Fprintf(w, "%s\t%s\t%.0f ms\t%.0f ms\t%.1f×\n", a.name, scheduler, small*1000, large*1000, large/small)
+			small, large := costs[0], costs[1]
+			fmt.Fprintf(w, "%s\t%s", a.name, scheduler)
+			writeGrowth(w, "%.0f ms", small.seconds*1e3, large.seconds*1e3)
+			writeGrowth(w, "%.0f", small.work, large.work)
+			writeGrowth(w, "%.2f µs", small.seconds*1e6/small.work, large.seconds*1e6/large.work)
+			fmt.Fprintln(w)
 		}
 	}
 	return nil
 }
 
+func writeGrowth(w io.Writer, format string, from, to float64) {
+	fmt.Fprintf(w, "\t"+format+"\t"+format+"\t%.1f×", from, to, to/from)
+}
+
+// cost is the processor time of a run, and what simulatedWork counts in it.
+type cost struct{ seconds, work float64 }
+
+// measure returns the cost at the smaller size and at the larger. Each time is the best of three.
+func (a axis) measure(o algo.RunOptions) (costs [2]cost, err error) {
+	var prepared [2]*algo.Prepared
+	for i, times := range []int{1, 10} {
+		s, err := scenario.Parse([]byte(a.text(times)))
+		if err != nil {
+			return costs, err
+		}
+		prepared[i], err = algo.Prepare(s)
+		if err != nil {
+			return costs, err
+		}
+		_, trace, err := algo.Record(prepared[i], o) // which also works out the bounds, once for all runs
+		if err != nil {
+			return costs, err
+		}
+		costs[i] = cost{math.Inf(1), float64(simulatedWork(prepared[i].Model, trace))}
+	}
+	for range 3 {
+		for i, p := range prepared {
+			seconds, err := a.time(p, o)
+			if err != nil {
+				return costs, err
+			}
+			costs[i].seconds = min(costs[i].seconds, seconds)
+		}
+	}
+	return costs, nil
+}
+
 // time returns the mean seconds of as many runs as fill enoughSeconds, since processor time is counted coarsely.
-func (a axis) time(scheduler string, times int) (float64, error) {
-	const enoughSeconds = 0.2
-	s, err := scenario.Parse([]byte(a.text(times)))
-	if err != nil {
-		return 0, err
-	}
-	p, err := algo.Prepare(s)
-	if err != nil {
-		return 0, err
-	}
-	if _, err := algo.Bounds(p, algo.Options{}); err != nil {
-		return 0, err
-	}
+func (a axis) time(p *algo.Prepared, o algo.RunOptions) (_ float64, err error) {
+	const enoughSeconds = 0.1
 	runtime.GC()
 	began, runs := userSeconds(), 0.0
 	for ; err == nil && userSeconds()-began < enoughSeconds; runs++ {
-		err = a.run(p, algo.RunOptions{Scheduler: scheduler})
+		err = a.run(p, o)
 	}
 	return (userSeconds() - began) / runs, err
 }
