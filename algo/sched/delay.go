@@ -75,7 +75,7 @@ func (s *delay) Decide(v *sim.View) {
 	if s.maps == nil {
 		_, _, jobs := v.Capacity()
 		s.maps, s.order, s.jobs = newMapQueues(v), newJobOrder(v, s.by), make([]delayJob, jobs)
-		s.parked = newHostWaiters(v, s.order, s.maps, s.parkFrom)
+		s.parked = newHostWaiters(v, s.order, s.parkFrom)
 		s.localRule = localRules[s.by]
 	}
 	s.parked.releaseDue(v.Now())
@@ -156,7 +156,7 @@ func (s *delay) offer(v *sim.View, host model.NodeID) {
 	s.parked.releaseAt(host, s.maps)
 	s.parked.passed = s.parked.passed[:0]
 	s.walkJobs(v, host)
-	s.parkPassed(v.Now())
+	s.parkPassed(v)
 }
 
 func (s *delay) walkJobs(v *sim.View, host model.NodeID) {

@@ -11,13 +11,15 @@ import (
 // those that have a map listed under its host.
 type hostWaiters struct {
 	parking // each until it accepts a rack
+	nodes   []model.Node
 	// least is how many jobs, parked ones included, an offer must pass over for them to be parked.
 	least  int
 	passed []model.JobID // by the latest offer
 	// unnoted are the jobs that were parked since slots were last left idle, and some that have been released.
 	unnoted   []model.JobID
 	isUnnoted []bool       // by job
-	at        [][]jobQueue // by host: every job's queue there, unless it was found empty
+	at        [][]jobQueue // by host: the queues of jobs that have been parked, unless found empty
+	kept      []int        // by host: how many queues it had when the empty ones were last taken out
 	blockings int          // the view's, when it was last asked
 }
 
@@ -26,30 +28,44 @@ type jobQueue struct {
 	maps *queue
 }
 
-func newHostWaiters(v *sim.View, order *jobOrder, maps *mapQueues, least int) *hostWaiters {
-	w := &hostWaiters{
-		parking: newParking(order, nil), least: least,
-		isUnnoted: make([]bool, len(order.jobs)), at: make([][]jobQueue, len(v.Topology().Nodes)),
+func newHostWaiters(v *sim.View, order *jobOrder, least int) *hostWaiters {
+	nodes := v.Topology().Nodes
+	return &hostWaiters{
+		parking: newParking(order, nil), least: least, nodes: nodes, isUnnoted: make([]bool, len(order.jobs)),
+		at: make([][]jobQueue, len(nodes)), kept: make([]int, len(nodes)),
 	}
-	maps.created = func(id model.JobID, host model.NodeID, near *queue) {
-		w.at[host] = append(w.at[host], jobQueue{id, near})
+}
+
+// watch lists a job's queues under their hosts from now on. Their order there changes nothing.
+func (w *hostWaiters) watch(id model.JobID, j *jobQueues) {
+	if j.created != nil {
+		return
 	}
-	return w
+	j.created = func(n model.NodeID, near *queue) {
+		if w.nodes[n].Kind == model.Host {
+			w.at[n] = append(w.at[n], jobQueue{id, near})
+		}
+	}
+	for n, near := range j.near {
+		j.created(n, near)
+	}
 }
 
 // parkPassed parks the jobs that let the latest offer pass and accept only a host with their block, if many passed.
-func (s *delay) parkPassed(now float64) {
+// One with maps under more than a quarter of the nodes would soon be released, and stays.
+func (s *delay) parkPassed(v *sim.View) {
 	w := s.parked
 	if len(w.passed)+len(w.wakes) < w.least || s.countsSkips() {
 		return
 	}
 	for _, id := range w.passed {
 		j := &s.jobs[id]
-		if s.accepts(j, now) != model.NodeLocal {
+		if s.accepts(j, v.Now()) != model.NodeLocal || w.least*len(s.maps.jobs[id].near) > 4*len(w.nodes) {
 			continue
 		}
 		rack, _ := s.deadlines(j, j.since)
 		w.park(id, rack)
+		w.watch(id, s.maps.jobs[id])
 		if !w.isUnnoted[id] {
 			w.isUnnoted[id], w.unnoted = true, append(w.unnoted, id)
 		}
@@ -69,6 +85,10 @@ func (w *hostWaiters) releaseAt(host model.NodeID, maps *mapQueues) {
 	if len(w.wakes) == 0 {
 		return
 	}
+	if queues := len(w.at[host]); queues > longSearch*len(w.wakes) && queues < 2*w.kept[host] {
+		w.releaseAll() // which costs less than finding them
+		return
+	}
 	w.at[host] = slices.DeleteFunc(w.at[host], func(q jobQueue) bool {
 		if w.order.jobs[q.id].listed {
 			return false
@@ -80,6 +100,7 @@ func (w *hostWaiters) releaseAt(host model.NodeID, maps *mapQueues) {
 		delete(maps.jobs[q.id].near, host)
 		return true
 	})
+	w.kept[host] = len(w.at[host])
 }
 
 // takeUnnoted yields the parked jobs that it has not yielded since they were parked.

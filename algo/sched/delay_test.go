@@ -3,6 +3,7 @@ package sched
 import (
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -45,15 +46,10 @@ func TestDelayServesTheJobWithFewestRunningTasks(t *testing.T) {
 }
 
 func TestDelayLosesNothingByItsShortcuts(t *testing.T) {
-	parkingFrom := func(jobs int) *delay {
-		s := delayEntry.New(resolve(t, delayEntry, nil)).(*delay)
-		s.parkFrom = jobs
-		return s
-	}
 	eager := delayEntry
-	eager.New = func(param.Values) sim.Scheduler { return parkingFrom(1) }
+	eager.New = func(param.Values) sim.Scheduler { return delayParkingFrom(t, 0) }
 	sameAsTwin(t, eager, withGraphs(simtest.Recoverable), func() sim.Scheduler {
-		s := parkingFrom(math.MaxInt)
+		s := delayParkingFrom(t, neverPark)
 		// The twin parks no job, offers every idle host again at every event, and checks the order of the jobs.
 		return sim.DecideFunc(func(v *sim.View) {
 			v.RefreshAll()
@@ -87,4 +83,26 @@ func TestDelayInSkipsLeavesNoSlotIdle(t *testing.T) {
 		m1 on holder 0/0/20 done   # it skipped far and mate
 		m2 on mate 0/0/20 done     # it skipped far, mate and far
 		m3 on far 0/0/20 done      # only a node-local launch clears the count`)
+}
+
+func TestDelayDecidesAlikeWhenManyJobsAreParked(t *testing.T) {
+	m := simtest.Parse(t, `{"version": 1, "topology": {"generator": "cluster", "racks": 6, "hosts": 20},
+		"workload": {"generator": "stream", "jobs": 300, "load": 0.95},
+		"failures": [{"node": "r1", "at": 10, "until": 30}, {"node": "r2", "at": 20, "until": 40}]}`)
+	parking, plain := delayParkingFrom(t, longSearch), delayParkingFrom(t, neverPark)
+	got, want := record(t, m, parking).Trace.Attempts, record(t, m, plain).Trace.Attempts
+	if !reflect.DeepEqual(got, want) {
+		t.Error("parking changes the attempts")
+	}
+	if !slices.ContainsFunc(parking.maps.jobs, func(j *jobQueues) bool { return j.created != nil }) {
+		t.Error("no job was parked")
+	}
+}
+
+const neverPark = math.MaxInt32
+
+func delayParkingFrom(t *testing.T, jobs int) *delay {
+	s := delayEntry.New(resolve(t, delayEntry, nil)).(*delay)
+	s.parkFrom = jobs
+	return s
 }

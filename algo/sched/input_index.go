@@ -16,10 +16,14 @@ type inputIndex struct {
 	// countArriving makes bytes that are on their way count as being there.
 	countArriving bool
 	// tracks says which tasks to keep up to date. One that comes to be tracked again must be admitted again.
-	tracks      func(model.TaskID) bool
-	objects     []indexedObject
-	tasks       []indexedTask
-	columns     []column         // by place: each task's bytes there, of the ordinary objects that it is a current reader of
+	tracks  func(model.TaskID) bool
+	objects []indexedObject
+	tasks   []indexedTask
+	columns []column                          // by place: each task's bytes there, of the ordinary objects that it is a current reader of
+	retired map[model.ObjectID][]model.TaskID // the readers that are not current
+	// first has, by task, some of its shares at hosts as they were when it came. The columns leave those out: most
+	// never change, and are found sooner here. It is nil until there is one.
+	first       [][fewPlaces]share
 	common      []model.ObjectID // read by every task so far
 	commonBytes []int64          // by place: the bytes of common objects there
 	started     bool             // the first tasks have come
@@ -29,13 +33,15 @@ type inputIndex struct {
 	sums        []int64        // scratch, by place
 }
 
+// fewPlaces is as many as have a block under HDFS.
+const fewPlaces = 3
+
 type indexedObject struct {
 	seen, common bool
 	lost         bool           // some place has had it and lost it
 	visits       uint8          // to its readers, counted round
 	places       []share        // in order of place
 	readers      []model.TaskID // the current ones, which include all that are tracked
-	retired      []model.TaskID // the others
 }
 
 type indexedTask struct {
@@ -56,7 +62,8 @@ func newInputIndex(v *sim.View, countArriving bool, tracks func(model.TaskID) bo
 	return &inputIndex{
 		v: v, countArriving: countArriving, tracks: tracks,
 		objects: make([]indexedObject, objects), tasks: make([]indexedTask, tasks),
-		columns: make([]column, nodes), commonBytes: make([]int64, nodes), sums: make([]int64, nodes),
+		columns: make([]column, nodes), retired: map[model.ObjectID][]model.TaskID{},
+		commonBytes: make([]int64, nodes), sums: make([]int64, nodes),
 	}
 }
 
@@ -78,7 +85,17 @@ func (x *inputIndex) missing(t model.TaskID, place model.NodeID) int64 {
 }
 
 // own is stored without the common objects.
-func (x *inputIndex) own(t model.TaskID, place model.NodeID) int64 { return x.columns[place].get(t) }
+func (x *inputIndex) own(t model.TaskID, place model.NodeID) int64 {
+	bytes := x.columns[place].get(t)
+	if x.first != nil {
+		for _, s := range &x.first[t] {
+			if s.place == place {
+				bytes += s.bytes
+			}
+		}
+	}
+	return bytes
+}
 
 // follow reads the view's events, showing each to also. It returns the tasks that began to wait, and
 // whether any place gained a copy.
@@ -171,8 +188,15 @@ func (x *inputIndex) register(t model.TaskID) []share {
 		task.total += x.v.Size(o)
 	}
 	shares := x.shares(t)
-	for _, s := range shares {
-		x.columns[s.place].add([]model.TaskID{t}, s.bytes, len(x.tasks))
+	for i, s := range shares {
+		if i >= fewPlaces || x.v.Topology().Nodes[s.place].Kind != model.Host {
+			x.columns[s.place].add([]model.TaskID{t}, s.bytes, len(x.tasks))
+			continue
+		}
+		if x.first == nil {
+			x.first = make([][fewPlaces]share, len(x.tasks))
+		}
+		x.first[t][i] = s
 	}
 	return shares
 }
@@ -235,6 +259,8 @@ func (x *inputIndex) set(o model.ObjectID, place model.NodeID, bytes int64) (cha
 	switch {
 	case change == 0 || len(x.v.Topology().Nodes[place].Hosts) == 0:
 		return 0
+	case object.places == nil && x.v.Topology().Nodes[place].Kind == model.Host:
+		object.places = append(make([]share, 0, fewPlaces), share{place, bytes})
 	case !known:
 		object.places = slices.Insert(object.places, i, share{place, bytes})
 	case bytes == 0:

@@ -24,16 +24,21 @@ func (x *inputIndex) retireReaders(o model.ObjectID) {
 	if object.visits%every != 0 {
 		return
 	}
-	before := len(object.retired)
+	retired := x.retired[o]
+	before := len(retired)
 	object.readers = slices.DeleteFunc(object.readers, func(t model.TaskID) bool {
 		if x.tracks(t) {
 			return false
 		}
-		object.retired, x.tasks[t].retired = append(object.retired, t), true
+		retired, x.tasks[t].retired = append(retired, t), true
 		return true
 	})
+	if len(retired) == before {
+		return
+	}
+	x.retired[o] = retired
 	for _, s := range object.places {
-		x.columns[s.place].add(object.retired[before:], -s.bytes, len(x.tasks))
+		x.columns[s.place].add(retired[before:], -s.bytes, len(x.tasks))
 	}
 }
 
@@ -44,14 +49,14 @@ func (x *inputIndex) recall(t model.TaskID) {
 	}
 	x.tasks[t].retired = false
 	for _, o := range x.v.Inputs(t) {
-		object := &x.objects[o]
-		i := slices.Index(object.retired, t)
+		object, retired := &x.objects[o], x.retired[o]
+		i := slices.Index(retired, t)
 		if i < 0 {
 			continue
 		}
 		for _, s := range object.places {
-			x.columns[s.place].add(object.retired[i:i+1], s.bytes, len(x.tasks))
+			x.columns[s.place].add(retired[i:i+1], s.bytes, len(x.tasks))
 		}
-		object.readers, object.retired = append(object.readers, t), slices.Delete(object.retired, i, i+1)
+		object.readers, x.retired[o] = append(object.readers, t), slices.Delete(retired, i, i+1)
 	}
 }

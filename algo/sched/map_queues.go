@@ -22,17 +22,15 @@ type mapQueues struct {
 	// listedAt has, by task, some holders under which it is sure to be listed, and None if it is in its job's all.
 	// It is nil until a node fails: each return of a node would then list all its waiting maps a second time.
 	listedAt [][]model.NodeID
-	// created, if set, hears of each queue that is made for a host.
-	created func(id model.JobID, host model.NodeID, near *queue)
 }
 
 // mostListedAt keeps the lists of listedAt short enough to scan.
 const mostListedAt = 16
 
 type jobQueues struct {
-	id             model.JobID
 	all, inputless queue
 	near           map[model.NodeID]*queue
+	created        func(n model.NodeID, near *queue) // if set, it hears of each queue that is added to near
 }
 
 func newMapQueues(v *sim.View) *mapQueues {
@@ -47,7 +45,7 @@ func newMapQueues(v *sim.View) *mapQueues {
 func (q *mapQueues) follow(event sim.Event) {
 	switch event.Kind {
 	case sim.JobArrived:
-		q.jobs[event.Job] = &jobQueues{id: event.Job, near: map[model.NodeID]*queue{}}
+		q.jobs[event.Job] = &jobQueues{near: map[model.NodeID]*queue{}}
 	case sim.TaskWaiting:
 		q.add(event.Task, q.jobs[event.Job])
 	case sim.CopyAdded:
@@ -122,8 +120,8 @@ func (q *mapQueues) addNear(t model.TaskID, j *jobQueues, holder model.NodeID) {
 		if near == nil {
 			near = &queue{}
 			j.near[n] = near
-			if q.created != nil && q.v.Topology().Nodes[n].Kind == model.Host {
-				q.created(j.id, n, near)
+			if j.created != nil {
+				j.created(n, near)
 			}
 		}
 		near.add(t)

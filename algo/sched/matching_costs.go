@@ -28,7 +28,7 @@ type jobCosts struct {
 	id    model.JobID
 	under map[model.NodeID]*heap
 	nodes []model.NodeID // the keys of under, excluding the core
-	heaps []*heap // their values
+	heaps []*heap        // their values
 }
 
 type objectAt struct {

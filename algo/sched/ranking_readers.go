@@ -62,9 +62,9 @@ func (r *ranking) listReaders(o model.ObjectID, place model.NodeID, count int) {
 
 // bestOf returns the entries at a place of the best eligible tasks among some, best first.
 func (r *ranking) bestOf(tasks []model.TaskID, place model.NodeID, count int) []ranked {
-	best, column, bound := r.chosen[:0], &r.inputs.columns[place], worst
+	best, bound := r.chosen[:0], worst
 	for _, t := range tasks {
-		entry := r.entry(t, column.get(t))
+		entry := r.entry(t, r.inputs.own(t, place))
 		if !entry.before(bound) || !r.eligible(t) {
 			continue
 		}

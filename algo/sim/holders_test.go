@@ -3,10 +3,14 @@ package sim_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"localitylab/algo/internal/simtest"
+	"localitylab/algo/model"
 	"localitylab/algo/scenario"
+	"localitylab/algo/sim"
+	"localitylab/algo/trace"
 	"localitylab/algo/units"
 )
 
@@ -44,5 +48,35 @@ func TestManyHoldersGiveTheSameSourcesAsTheTwin(t *testing.T) {
 		}
 		s.Failures = []scenario.Failure{{Node: "r1", At: 0.7}}
 		sameAsTwin(t, simtest.Build(t, s))
+	}
+}
+
+// One object is sent ahead to every second host, so that many copies are first on their way and then there.
+func TestTheViewOfManyCopiesAgreesWithAScan(t *testing.T) {
+	m := simtest.Parse(t, `{"version": 1, "topology": {"generator": "grid", "sites": 25, "hosts": 6, "racks": 2},
+		"data": [{"id": "x", "size": "1GB", "at": ["origin"]}], "tasks": [{"id": "t", "work": 1e4}],
+		"failures": [{"node": "s3", "at": 1000}, {"node": "s4r1", "at": 2000}]}`)
+	_, err := sim.Run(m, sim.DecideFunc(func(v *sim.View) {
+		if v.Now() == 0 {
+			v.Start(0, m.Hosts[0], trace.Reason{})
+			for i := 0; i < len(m.Hosts)-10; i += 2 {
+				v.Prefetch(0, m.Objects[0].At[0], m.Hosts[i], trace.Reason{})
+			}
+		}
+		holders, destinations := slices.Collect(v.Holders(0)), slices.Collect(v.Destinations(0))
+		for n := range model.NodeID(len(m.Nodes)) {
+			within := func(other model.NodeID) bool { return m.Within(other, n) }
+			near := model.Remote
+			for _, holder := range holders {
+				near = min(near, m.Locality(n, holder))
+			}
+			want := fmt.Sprint(slices.ContainsFunc(holders, within), slices.ContainsFunc(destinations, within), near)
+			if got := fmt.Sprint(v.Holds(n, 0), v.Expects(n, 0), v.Nearness(0, n)); got != want {
+				t.Fatalf("at %v, %s holds, expects and is near: %s, want %s", v.Now(), m.Nodes[n].Name, got, want)
+			}
+		}
+	}), sim.Config{})
+	if err != nil {
+		t.Fatal(err)
 	}
 }

@@ -28,6 +28,7 @@ type source struct {
 	host    model.NodeID
 	outputs []output
 	bytes   float64 // of them all
+	gone    int     // so many of the first outputs are known to be lost
 }
 
 type output struct {
@@ -307,15 +308,19 @@ func (e *engine) loseShuffleOutput(id model.StageID) {
 	}
 	s := &e.stages[id]
 	allLacked := slices.ContainsFunc(s.spec.To, func(to model.StageID) bool { return e.stages[to].unstarted > 0 })
-	for _, from := range s.sources {
+	for at := range s.sources {
+		from := &s.sources[at]
 		if !e.up(from.host) && !s.damaged {
 			s.damaged = true
 			for _, f := range s.fetchers {
 				f.listOutputs()
 			}
 		}
-		for i := 0; !e.up(from.host) && i < len(from.outputs); i++ {
+		for i := from.gone; !e.up(from.host) && i < len(from.outputs); i++ {
 			index := from.outputs[i].index
+			if index == model.None && i == from.gone {
+				from.gone++
+			}
 			lacks := func(f *fetcher) bool { return !f.has.Has(index) }
 			if index == model.None || !allLacked && !slices.ContainsFunc(s.fetchers, lacks) {
 				continue
