@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { assert, drop, finished, PHONE, root, screenshot, test } from "./harness.js";
+import { assert, drop, eventually, finished, PHONE, root, screenshot, test } from "./harness.js";
 
 const log = readFileSync(join(root, "algo/scenario/formats/testdata/spark-events.json"), "utf8").split(/(?<=\n)/);
 
@@ -11,8 +11,19 @@ test("a rolled Spark log is shown beside its replay, after a reload and in Compa
   const verdict = page.getByText("The real run took 12 s, and its replay takes 12 s (0%)");
   await verdict.waitFor();
   await finished(page);
-  const card = await page.getByRole("region", { name: "Last import" }).boundingBox();
-  assert.ok(card.y + card.height <= (await page.locator("main").boundingBox()).y, "the import's card covers nothing");
+  const card = page.getByRole("region", { name: "Last import" });
+  const { y, height } = await card.boundingBox();
+  assert.ok(y + height <= (await page.locator("main").boundingBox()).y, "the import's card covers nothing");
+
+  await card.getByRole("button", { name: "Combine with “Three racks”" }).click();
+  await page.getByText("This run takes").waitFor();
+  assert.equal(await page.getByText("Fourteen maps").count(), 0);
+  await page.getByRole("button", { name: "Undo" }).click();
+  await page.getByText("This run takes").waitFor({ state: "detached" });
+  await card.getByRole("button", { name: "Dismiss" }).click();
+  await card.waitFor({ state: "detached" });
+  const spare = (area) => Math.abs(area.clientHeight - area.querySelector("canvas").clientHeight);
+  await eventually(async () => assert.ok((await page.getByRole("application").evaluate(spare)) <= 1));
   await page.reload();
   await verdict.waitFor();
   const table = page.getByRole("table", { name: "Recorded and simulated" });

@@ -36,12 +36,19 @@ func (h *Host) receive(_ app.Context, files []protocol.File) {
 	case h.dialog == reportDialog && h.last != nil:
 		h.addFiles(files, h.settings())
 	case h.combine:
-		h.start(protocol.ImportRequest{Files: files, Base: open})
+		h.start(protocol.ImportRequest{Files: files, Base: undescribed(open)})
 	case inView && open.Scenario.Import != nil:
 		h.start(protocol.ImportRequest{Files: files, Earlier: open})
 	default:
 		h.start(protocol.ImportRequest{Files: files})
 	}
+}
+
+// undescribed is a scenario to combine files with. Its description would not be true of the result.
+func undescribed(d *protocol.Document) *protocol.Document {
+	s := *d.Scenario
+	s.Description = ""
+	return d.With(&s)
 }
 
 // start makes a new import. Until it has succeeded, the open document stays as it is.
@@ -52,7 +59,7 @@ func (h *Host) start(request protocol.ImportRequest) {
 		switch open := own.Document(); {
 		case !imported.Report.Continued:
 			if request.Base == nil && open.Scenario.Joint == nil && imported.Document.Scenario.Joint == nil {
-				next.before = open
+				next.before = undescribed(open)
 			}
 			h.setOpened(h.Workspace.Open(imported.Document))
 		case open.Equal(request.Earlier):

@@ -26,7 +26,7 @@ func Stages(stages []report.Stage) table.Table {
 // Given is the facts that a lesson's question rests on.
 func Given(given report.Given) table.Table {
 	t := table.New(table.Texts(given.Columns...)...)
-	t.Title = "Given for each " + strings.ToLower(given.Columns[0])
+	t.Title = "Given: " + strings.ToLower(strings.Join(given.Columns, ", "))
 	for _, row := range given.Rows {
 		t.AddText(row...)
 	}

@@ -196,7 +196,7 @@ func (p *Panel) idle() app.UI {
 		hint = "Choose a row to edit it."
 	}
 	return app.Div().Class("drawing-idle").Body(
-		app.P().Class("drawing-hint").Text(hint),
+		app.P().Class("drawing-hint").Hidden(hint == "").Text(hint),
 		ui.If(p.ViewModel.HasGraph() && !p.tabular && !p.tooLarge(), legend),
 	)
 }
