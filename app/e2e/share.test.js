@@ -17,11 +17,15 @@ test("a link carries the scenario, the scheduler and the moment, and opens as a 
   await visit({ example: "by-hand", scheduler: "workqueue", t: 2.5 });
   await rename(page, "Original");
   const dialog = await openShare(page, "Link");
-  const link = await dialog.getByRole("textbox", { name: "Link (works on this computer only)" }).inputValue();
+  const link = await dialog.getByRole("textbox", { name: "Link" }).inputValue();
   assert.match(link, /#t=2\.5&scenario=[\w-]+$/);
+  const warning = dialog.getByText("This works on your computer only");
+  await warning.waitFor();
+  await screenshot(page, "share link");
   await dialog.getByLabel("Where others open Locality Lab").fill("example.org/lab/");
   await page.keyboard.press("Enter");
-  const published = await dialog.getByRole("textbox", { name: "Link", exact: true }).inputValue();
+  await warning.waitFor({ state: "detached" });
+  const published = await dialog.getByRole("textbox", { name: "Link" }).inputValue();
   assert.equal(published, `https://example.org/lab/${new URL(link).hash}`);
 
   const other = await context.newPage();

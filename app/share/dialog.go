@@ -104,21 +104,22 @@ func (d *Dialog) linkPanel(subject Subject) app.UI {
 			" characters, which some mail and chat programs cut off; a file is safer."
 	}
 	return app.Div().Class("stack").Body(
-		d.siteField(),
-		&ui.Field{Label: withReach("Link"), Value: link, Help: help, ReadOnly: true, Code: true},
+		localNotice(),
+		&ui.Field{Label: "Link", Value: link, Help: help, ReadOnly: true, Code: true},
 		d.momentChoice(),
 		d.copyRow("Copy the link", link),
+		d.siteField(),
 	)
 }
 
 func (d *Dialog) siteField() app.UI { return SiteField("others", func() { d.said = "" }) }
 
-// withReach adds to the label of an address that only this computer can open.
-func withReach(label string) string {
-	if Reachable() {
-		return label
-	}
-	return label + " (works on this computer only)"
+// localNotice warns of an address that others cannot open.
+func localNotice() app.UI {
+	return ui.If(!Reachable(), func() app.UI {
+		const text = "This works on your computer only. For others, name a published copy below, or send a file."
+		return ui.Notice("warning", text).Class("warning")
+	})
 }
 
 // values say what is on screen.

@@ -43,7 +43,7 @@ func (d *Dialog) embedPanel(subject Subject) app.UI {
 	}
 	onDisk := app.Window().Get("location").Get("protocol").String() == "file:"
 	return app.Div().Class("stack").Body(
-		d.siteField(),
+		localNotice(),
 		ui.If(hasPanels, func() app.UI {
 			return app.Div().Class("stack").Body(
 				d.choices("Show", panels, &layout.Panels),
@@ -51,8 +51,9 @@ func (d *Dialog) embedPanel(subject Subject) app.UI {
 			)
 		}),
 		d.momentChoice(),
-		&ui.Field{Label: withReach("HTML for your page"), Value: snippet, ReadOnly: true, Code: true, Rows: 2},
+		&ui.Field{Label: "HTML for your page", Value: snippet, ReadOnly: true, Code: true, Rows: 2},
 		d.copyRow("Copy the HTML", snippet),
+		d.siteField(),
 		ui.If(!onDisk, func() app.UI { return ui.Keyed(address, preview) }),
 	)
 }
