@@ -76,6 +76,18 @@ func TestATaskWithNoRouteMovesOrIsReportedLikeLostData(t *testing.T) {
 	}
 }
 
+// The host is cut off from both copies, and its site only from the one that is listed first.
+func TestAStagingIsNotTriedForEverWhenOnlyTheSiteHasARoute(t *testing.T) {
+	m := simtest.Parse(t, `{"version": 1, "nodes": [{"id": "a", "kind": "site"}, {"id": "b", "kind": "site"},
+			{"id": "s", "kind": "site"}, {"id": "h", "kind": "host", "parent": "s"}],
+		"data": [{"id": "x", "size": 1, "at": ["a", "b"]}], "tasks": [{"id": "t", "work": 1, "inputs": ["x"]}],
+		"failures": [{"link": "a", "at": 0}, {"link": "h", "at": 0}]}`)
+	got := simtest.Record(t, m, listed(t, "workqueue", nil)).Metrics
+	if got.Stalled != "No route leads from x to a host that could run t." {
+		t.Errorf("the run ends with %q", got.Stalled)
+	}
+}
+
 // The audit gives every transfer its bytes by progressive filling, on the routes of each instant.
 func TestRandomNetworksPassTheAudit(t *testing.T) {
 	for _, name := range []string{"fixed", "wqr", "hadoop", "erratic"} {

@@ -194,7 +194,9 @@ func (e *engine) dropStalledPrefetches() (dropped bool) {
 func (e *engine) turnToNewCopies() bool {
 	found := slices.ContainsFunc(e.transfers.items, func(t *transfer) bool {
 		whole := cmp.Or(t.partOf, t)
-		return t.phase == stalled && len(whole.waiters) > 0 && e.hasOtherSource(t)
+		// An attempt chooses the source of a staging for its host, and so alike again if only its site is in reach.
+		gains := func(a *attempt) bool { return whole.to == a.host || e.reaches(t.object, a.host) }
+		return t.phase == stalled && slices.ContainsFunc(whole.waiters, gains) && e.hasOtherSource(t)
 	})
 	if found {
 		e.cutTransfers()
