@@ -42,7 +42,7 @@ func TestThePlannerKeepsItsQuality(t *testing.T) {
 		{family{"25% storage, much computing", narrowGrids, computing, limitStorage(0.25, none)}, 0.970, 0.970, 1.621},
 		{family{"15% storage", smallGrids[:1], workloads[3:], limitStorage(0.15, nil)}, 0.919, 0.913, 4.840},
 		{family{"4% storage, hosts none", smallGrids[:1], workloads[3:], limitStorage(0.04, none)}, 0.987, 0.976, 7.256},
-		{family{"load and wrong estimates", smallGrids[:1], disjointed, addNoise}, 1.294, 1.041, 1.701},
+		{family{"load and wrong estimates", smallGrids[:1], disjointed, addNoise}, 1.262, 1.015, 1.744},
 		{family{"a site fails", smallGrids[:1], disjointed, failSecond(scenario.Site, 100, 900)}, 1.268, 1.116, 1.267},
 		{family{"networks", smallNetworks, []string{workloads[1], workloads[3], workloads[4]}, nil}, 1.488, 1.015, 1.423},
 		{family{"graphs on racks", graphRacks, smallGraphs, nil}, 1.111, 1.111, 1.580},

@@ -205,12 +205,8 @@ func (t *timetable) valueOfFlow(s *flowShare) float64 {
 	return s.value
 }
 
-const (
-	// fullLink is the spare share of its capacity below which a link counts as full.
-	fullLink = 1e-3
-	// admissionMargin is how many times the others' loss a delivery must be worth.
-	admissionMargin = 1.15
-)
+// fullLink is the spare share of its capacity below which a link counts as full.
+const fullLink = 1e-3
 
 // updateCandidate finds a queue's best candidate, and ranks it if it gains anything.
 func (t *timetable) updateCandidate(id int32) {
@@ -257,7 +253,7 @@ func (t *timetable) consider(id int32, best *startCandidate) {
 			from = pick(t.search, holders)
 		}
 		tr := t.tryTransfer(from, item.to)
-		gain := float64(value*tr.rate) - float64(admissionMargin*tr.loss)
+		gain := float64(value*tr.rate) - float64(t.margin*tr.loss)
 		if gain > best.gain || tr.loss == 0 && best.delivery == model.None {
 			best.delivery = id
 			best.from = from

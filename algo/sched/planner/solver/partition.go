@@ -22,6 +22,8 @@ type partition struct {
 	perPower      float64   // 1 ÷ the norm's power
 	squarings     int       // the norm's power is 2 to this
 
+	calibration
+
 	moves []move // the proposal under trial
 }
 
@@ -36,7 +38,7 @@ const (
 
 func newPartition(p *Problem, z zoning, tree *broadcast, d *search) *partition {
 	a := &partition{
-		loads: newLoads(p), zoning: z, search: d, squarings: initialSquarings,
+		loads: newLoads(p), zoning: z, search: d, squarings: initialSquarings, calibration: plainCalibration,
 		zone: make([]int32, len(p.Tasks)), place: make([]int32, len(p.Tasks)),
 	}
 	for _, in := range z.zones {
@@ -252,32 +254,4 @@ func (a *partition) nodes() []model.NodeID {
 		nodes[t] = a.zones[z].node
 	}
 	return nodes
-}
-
-// calibrate corrects each zone's resources by what a timetable shows and they missed: the time that its slots
-// idle without data, and the work that is left when its last input arrives. It returns the makespan
-// that the timetable allows.
-func (a *partition) calibrate(release []float64) (makespan float64) {
-	// A zone may end as late as the busiest up link whatever its own load.
-	sending := 0.0
-	for _, id := range a.active {
-		if id%resourcesPerNode == upResource {
-			sending = max(sending, a.resources[id].time())
-		}
-	}
-	for i := range a.zones {
-		z := &a.zones[i]
-		if len(z.tasks) == 0 {
-			continue
-		}
-		work := &a.resources[resourceOf(z.node, workResource)]
-		down := &a.resources[resourceOf(z.node, downResource)]
-		end := z.finish(a.Problem, release)
-		own := max(work.time(), down.time())
-		missed := float64((max(0, end-max(own, sending)) + min(0, end-own)) / 2)
-		work.delay = max(0, work.delay+missed)
-		down.delay = max(0, down.delay+missed)
-		makespan = max(makespan, end)
-	}
-	return max(makespan, a.rereadTime())
 }

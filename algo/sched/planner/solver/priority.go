@@ -8,13 +8,23 @@ type priorityRule struct {
 	squarings     int     // of a chain's length
 	followSenders bool    // ingresses wait for the order in which busy up links send
 	sender, relay float64 // the weights of relieving an up link, and of a broadcast
+	margin        float64 // how many times the others' loss a delivery must be worth to start
+	following     float64 // the weight, in an ingress's order, of the work that waits for the same object elsewhere
 }
 
-var priorityRules = [...]priorityRule{
-	{squarings: 3, followSenders: true, sender: 1, relay: 0.25},
-	{squarings: 4, followSenders: false, sender: 0.3, relay: 1},
-	{squarings: 4, followSenders: false, sender: 1, relay: 0.15},
-	{squarings: 3, followSenders: true, sender: 0.3, relay: 0.5},
+var priorityRules = []priorityRule{
+	{squarings: 3, followSenders: true, sender: 1, relay: 0.25, margin: 1.15},
+	{squarings: 4, followSenders: false, sender: 0.3, relay: 1, margin: 1.15},
+	{squarings: 4, followSenders: false, sender: 1, relay: 0.15, margin: 1.15},
+	{squarings: 3, followSenders: true, sender: 0.3, relay: 0.5, margin: 1.15},
+}
+
+// overlapRules are for inputs that overlap, where most objects go to several zones and most copies are relayed.
+var overlapRules = []priorityRule{
+	{squarings: 4, sender: 3, relay: 0.25, margin: 1.05, following: 0.12},                     // feeds busy slots early
+	{squarings: 1, followSenders: true, sender: 2, relay: 0.25, margin: 0.85},                 // keeps every link full
+	{squarings: 3, followSenders: true, sender: 3, relay: 0.25, margin: 1.1, following: 0.05}, // for slow senders
+	priorityRules[2],
 }
 
 // urgency is a high power of a chain's length, so that the longest chains nearly always come first.

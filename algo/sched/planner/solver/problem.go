@@ -19,6 +19,7 @@ type Problem struct {
 	// derive fills in the rest.
 	rereads bool // some object is too large for some store to keep
 
+	reads       int     // inputs, over all tasks
 	work, speed float64 // of all tasks, and of all slots
 	// lowerBound is a time before which the tasks cannot all be done, wherever their data is.
 	lowerBound float64
@@ -96,6 +97,7 @@ func (p *Problem) derive() {
 	for i := range p.Tasks {
 		t := &p.Tasks[i]
 		p.work += t.Work
+		p.reads += len(t.Inputs)
 		p.lowerBound = max(p.lowerBound, soonest+t.Work/fastest)
 		for _, o := range t.Inputs {
 			t.bytes += p.Objects[o].Size

@@ -22,6 +22,7 @@ type zonePlan struct {
 	priorityRule priorityRule
 	demand       *demand
 	order        []int32
+	ends         []float64 // by zone
 	makespan     float64
 }
 
@@ -102,52 +103,6 @@ func partitionLevels(p *Problem, tree *broadcast, d *search, steps int) zonePlan
 		return refine(p, racks, nil, tree, d, steps)
 	}
 	return refine(p, racks, refine(p, tops, nil, tree, d, steps*2/3).at, tree, d, steps/3)
-}
-
-// The partition's temperatures, in units of one task's share of its cost.
-const (
-	initialTemperature = 0.45 // high enough for the readers of an object to change zone
-	reheatTemperature  = 0.07 // adjusts a good partition without losing it
-	finalTemperature   = 0.03
-)
-
-// maxRounds is how many timetables are made for one partition, if the steps last.
-const maxRounds = 16
-
-// retryRuleEvery is how often a round tries another priority rule than the best, once all have had a turn.
-const retryRuleEvery = 3
-
-// refine anneals a partition, then by turns makes its timetable and anneals again with what that showed.
-// The zones of an earlier plan get their timetable as they are, so they are kept unless something beats them.
-func refine(p *Problem, z zoning, within []model.NodeID, tree *broadcast, d *search, steps int) zonePlan {
-	a := newPartition(p, z, tree, d)
-	kept := a.assignInitial(within)
-	end := d.steps + steps
-	switch {
-	case kept:
-	case within != nil:
-		a.anneal(steps*2/5, reheatTemperature)
-	default:
-		a.anneal(steps*11/20, initialTemperature)
-	}
-	var best zonePlan
-	for round := range maxRounds {
-		next := zonePlan{zoning: z, tree: tree, at: a.nodes(), priorityRule: best.priorityRule}
-		if round < len(priorityRules) || round%retryRuleEvery == 0 {
-			next.priorityRule = priorityRules[round%len(priorityRules)]
-		}
-		next.demand = newDemand(p, next.at, make([]float64, len(p.Tasks)), tree, next.priorityRule)
-		next.order = scheduleTransfers(next.demand, next.priorityRule, d)
-		next.makespan = a.calibrate(next.demand.releases(next.at))
-		if round == 0 || next.makespan < best.makespan {
-			best = next
-		}
-		if d.steps >= end || len(z.zones) < 2 {
-			break
-		}
-		a.anneal(steps/24, reheatTemperature)
-	}
-	return best
 }
 
 const (

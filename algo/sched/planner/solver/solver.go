@@ -4,12 +4,13 @@
 // [Solver.Independent] plans tasks that do not depend on each other, in four stages (solve.go):
 //
 //  1. If nearly all tasks read one large object, find a tree to relay it along (broadcast*.go).
-//  2. Partition the tasks among zones, which are sites or racks, by simulated annealing (partition*.go).
+//  2. Partition the tasks among zones, which are sites or racks, by simulated annealing (partition*.go),
+//     after Gibbs sampling if their inputs overlap (sampler*.go).
 //  3. List the copies that this needs (demand.go), order them for each link (sequence.go), and give each a source
 //     and a start by simulating the network (timetable.go, admission.go, priority.go).
 //  4. Pack each zone's tasks into slots, and anneal that (packing*.go).
 //
-// Stages 2 and 4 each alternate with stage 3, and share one model of the load on links (loads.go).
+// Stages 2 and 4 each alternate with stage 3 (refine.go), and share one model of the load on links (loads.go).
 //
 // [Solver.Graph] plans tasks that wait for each other. It searches for a host for each task and an order of all tasks,
 // from which a schedule of slots and links follows (graph_schedule.go, graph_network.go, graph_timeline.go):
