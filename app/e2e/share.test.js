@@ -72,7 +72,8 @@ test("Embed gives a plain frame with the chosen panels, and a preview", async ({
   await dialog.getByLabel("Choose the scheduler").uncheck();
   await dialog.getByLabel("Topology").uncheck();
   const snippet = dialog.getByLabel("HTML for your page");
-  await eventually(async () => assert.match(await snippet.inputValue(), /#embed=1&amp;controls=clock&amp;panels=metrics,timeline,why&amp;scenario=/));
+  const chosen = /#embed=1&amp;controls=clock&amp;panels=metrics,timeline,why&amp;scenario=/;
+  await eventually(async () => assert.match(await snippet.inputValue(), chosen));
   await finished(preview);
   assert.equal(await preview.getByLabel("Scheduler", { exact: true }).count(), 0);
   assert.match(await snippet.inputValue(), /^<iframe [^<>]+><\/iframe>$/);
