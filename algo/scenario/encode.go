@@ -17,10 +17,13 @@ import (
 
 // Encode writes a scenario as readable JSON, one element a line, with units where a value is round.
 // Parse reads back exactly the same values.
-func Encode(s *Scenario) []byte {
+func Encode(s *Scenario) []byte { return Append(make([]byte, 0, estimatedLength(s)), s) }
+
+// Append is Encode, after what out holds.
+func Append(out []byte, s *Scenario) []byte {
 	stamped := *s
 	stamped.Version = cmp.Or(s.Version, Version)
-	w := &writer{out: make([]byte, 0, estimatedLength(s)), made: s.Made()}
+	w := &writer{out: out, made: s.Made()}
 	w.object(labelled(&stamped, wholeFile), wholeFile)
 	return w.out
 }
@@ -61,6 +64,24 @@ func (r Recipe) MarshalJSON() ([]byte, error) {
 type writer struct {
 	out  []byte
 	made map[string]bool // the objects that need no "at"
+
+	size, time spelling // the latest of each, since lists often repeat them
+}
+
+// spelling is a number as it was written.
+type spelling struct {
+	bits uint64
+	text []byte
+}
+
+// repeat writes a number if it is the latest again. If not, the caller must write it and set the text.
+func (w *writer) repeat(latest *spelling, bits uint64) bool {
+	if latest.bits != bits || latest.text == nil {
+		latest.bits = bits
+		return false
+	}
+	w.out = append(w.out, latest.text...)
+	return true
 }
 
 // layout is the punctuation and white space of an object or a list.
@@ -81,9 +102,15 @@ func (w *writer) value(pointer any) {
 	case *[]string:
 		w.out = appendNames(w.out, *p)
 	case *units.Bytes:
-		w.out = p.AppendJSON(w.out)
+		if !w.repeat(&w.size, uint64(*p)) {
+			w.size.text = p.AppendJSON(w.size.text[:0])
+			w.out = append(w.out, w.size.text...)
+		}
 	case *units.Seconds:
-		w.number(float64(*p))
+		if start := len(w.out); !w.repeat(&w.time, math.Float64bits(float64(*p))) {
+			w.number(float64(*p))
+			w.time.text = append(w.time.text[:0], w.out[start:]...)
+		}
 	case *Recipe:
 		w.settings([]string{generatorKey, p.Generator}, p.Settings)
 	case *param.Settings:
@@ -144,14 +171,20 @@ func labelled(variable any, l layout) []member {
 
 func (w *writer) elements(list reflect.Value) {
 	variable := reflect.New(list.Type().Elem())
-	members := labelled(variable.Interface(), inlineObject)
-	o, isObject := variable.Interface().(*Object)
+	pointer := variable.Interface()
+	members := labelled(pointer, inlineObject)
 	at := slices.IndexFunc(members, func(m member) bool { return m.key == "at" })
 	element := variable.Elem()
+	all := list.Interface()
 	w.list(list.Len(), elementList, func(i int) {
-		element.Set(list.Index(i))
-		if isObject {
-			members[at].omittable = len(o.At) == 0 && w.made[o.ID]
+		switch p := pointer.(type) { // the longest lists, without reflection
+		case *Object:
+			*p = all.([]Object)[i]
+			members[at].omittable = len(p.At) == 0 && w.made[p.ID]
+		case *Task:
+			*p = all.([]Task)[i]
+		default:
+			element.Set(list.Index(i))
 		}
 		w.object(members, inlineObject)
 	})
@@ -208,11 +241,11 @@ func (w *writer) quote(text string) { w.out = appendQuoted(w.out, text) }
 func (w *writer) text(text string) { w.out = append(w.out, text...) }
 
 func appendQuoted(out []byte, text string) []byte {
-	if scan.Unescaped(text) < len(text) {
+	out, plain := scan.AppendQuoted(out, text)
+	if !plain {
 		out, _ = jsontext.AppendQuote(out, text) // its one error is invalid UTF-8, which it replaces
-		return out
 	}
-	return append(append(append(out, '"'), text...), '"')
+	return out
 }
 
 func appendNames(out []byte, names []string) []byte {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"localitylab/algo/fault"
+	"localitylab/algo/units"
 )
 
 // field is one key of one of the document's types, bound to a variable of that type. It comes from the type's tags, so
@@ -71,6 +72,10 @@ func (f *field) isEmpty() bool {
 		return *p == ""
 	case *[]string:
 		return len(*p) == 0
+	case *int:
+		return *p == 0
+	case *units.Bytes:
+		return *p == 0
 	}
 	if kind := f.value.Kind(); kind == reflect.Slice || kind == reflect.Map {
 		return f.value.Len() == 0

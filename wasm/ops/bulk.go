@@ -88,14 +88,21 @@ func (c *Call) writeBulk(s *scenario.Scenario) (*protocol.Bulk, error) {
 	if details := detailsOf(s); details != nil {
 		pieces = append(pieces, scenario.Scenario{Import: &scenario.Import{Details: details}})
 	}
-	texts := make([][]byte, len(pieces))
+	var out protocol.BlobWriter = &protocol.MemoryWriter{}
+	if c.NewBlobWriter != nil {
+		out = c.NewBlobWriter()
+	}
+	var hash protocol.Hasher
+	var text []byte
 	for i := range pieces {
 		if err := c.Progress.Report("Storing the scenario", i, len(pieces)); err != nil {
 			return nil, err
 		}
-		texts[i] = append(scenario.Encode(&pieces[i]), pieceEnd)
+		text = append(scenario.Append(text[:0], &pieces[i]), pieceEnd)
+		hash.Add(text)
+		out.Add(text)
 	}
-	return &protocol.Bulk{ID: protocol.Hash(texts...), Blob: protocol.NewBlob(texts...), Counts: protocol.Counts{
+	return &protocol.Bulk{ID: hash.String(), Blob: out.Blob(), Counts: protocol.Counts{
 		Nodes: len(s.Nodes), Objects: len(s.Data), Tasks: len(s.Tasks), Jobs: len(s.Jobs), Degrees: len(degreesOf(s)),
 	}}, nil
 }

@@ -18,6 +18,8 @@ type Call struct {
 	// Progress must be passed to all long work. It lets other requests take their turn, and returns an
 	// error once this one is cancelled.
 	Progress progress.Hook
+	// NewBlobWriter, if set, hands long content to the browser as it is written, so that Go never holds all of it.
+	NewBlobWriter func() protocol.BlobWriter
 }
 
 // operation is an entry in the list of operations: a name, and the function that answers it.

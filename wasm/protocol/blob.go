@@ -31,6 +31,21 @@ func NewBlob(pieces ...[]byte) Blob {
 	return b
 }
 
+// BlobWriter makes a Blob of pieces, which it copies.
+type BlobWriter interface {
+	Add(piece []byte)
+	Blob() Blob
+}
+
+// MemoryWriter is the BlobWriter that needs no browser.
+type MemoryWriter struct{ pieces [][]byte }
+
+// Add implements BlobWriter.
+func (w *MemoryWriter) Add(piece []byte) { w.pieces = append(w.pieces, bytes.Clone(piece)) }
+
+// Blob implements BlobWriter.
+func (w *MemoryWriter) Blob() Blob { return NewBlob(w.pieces...) }
+
 // sliceSize is large because each read of a browser's Blob is a round trip to another process.
 const sliceSize = 4 << 20
 

@@ -119,16 +119,26 @@ func DecodeScenario(text []byte) (*scenario.Scenario, error) {
 	return s, s.UnmarshalJSON(text)
 }
 
-// Hash is a short name for some content. A CRC takes eight bytes a step, which tells on hundreds of megabytes.
-func Hash(pieces ...[]byte) string {
-	var sum uint64
-	length := 0
-	for _, piece := range pieces {
-		sum = crc64.Update(sum, crc64.MakeTable(crc64.ECMA), piece)
-		length += len(piece)
-	}
-	return fmt.Sprintf("%016x-%x", sum, length)
+// Hash is a short name for some content.
+func Hash(content []byte) string {
+	var h Hasher
+	h.Add(content)
+	return h.String()
 }
+
+// Hasher is Hash for content in pieces. A CRC takes eight bytes a step, which tells on hundreds of megabytes.
+type Hasher struct {
+	sum    uint64
+	length int
+}
+
+// Add takes the next piece.
+func (h *Hasher) Add(piece []byte) {
+	h.sum = crc64.Update(h.sum, crc64.MakeTable(crc64.ECMA), piece)
+	h.length += len(piece)
+}
+
+func (h *Hasher) String() string { return fmt.Sprintf("%016x-%x", h.sum, h.length) }
 
 // labels are the parts of a scenario that preparing it does not depend on.
 type labels struct {

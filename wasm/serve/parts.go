@@ -81,3 +81,36 @@ func (b blob) ReadAt(p []byte, offset int64) (int, error) {
 	}
 	return n, nil
 }
+
+// blobWriter gathers pieces in one array, since each new Blob is a message to another process.
+type blobWriter struct {
+	array js.Value
+	held  int
+	blobs []any
+	size  int64
+}
+
+const gatheredBytes = 4 << 20
+
+func newBlobWriter() protocol.BlobWriter { return &blobWriter{array: uint8Array.New(gatheredBytes)} }
+
+func (w *blobWriter) Add(piece []byte) {
+	w.size += int64(len(piece))
+	for len(piece) > 0 {
+		copied := js.CopyBytesToJS(w.array.Call("subarray", w.held), piece)
+		w.held, piece = w.held+copied, piece[copied:]
+		if w.held == gatheredBytes {
+			w.flush()
+		}
+	}
+}
+
+func (w *blobWriter) flush() {
+	w.blobs = append(w.blobs, blobClass.New([]any{w.array.Call("subarray", 0, w.held)}))
+	w.held = 0
+}
+
+func (w *blobWriter) Blob() protocol.Blob {
+	w.flush()
+	return protocol.Blob{Handle: blob{blobClass.New(w.blobs)}, Size: w.size}
+}

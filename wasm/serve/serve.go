@@ -68,7 +68,7 @@ func await(name string, args ...any) {
 }
 
 func answer(request js.Value) {
-	call := &ops.Call{Progress: takeTurns(request)}
+	call := &ops.Call{Progress: takeTurns(request), NewBlobWriter: newBlobWriter}
 	message, err := ops.Answer(call, request.Get("op").String(), messageOf(request))
 	if err != nil {
 		message, _ = protocol.Encode(protocol.FailureOf(err)) // a Failure is only text and integers

@@ -2,13 +2,18 @@
 // byte by byte, which was most of the time that reading a long file took.
 package scan
 
-import "math/bits"
+import (
+	"encoding/binary"
+	"math/bits"
+	"slices"
+)
 
 // Text is a string or bytes.
 type Text interface{ string | []byte }
 
 const (
 	wordSize = 8
+	stride   = 4 * wordSize // a turn of a loop is costly in WebAssembly
 	ones     = 0x0101010101010101
 	highs    = 0x8080808080808080
 )
@@ -34,6 +39,13 @@ func firstMarked(marks uint64) int { return bits.TrailingZeros64(marks) >> 3 }
 // IndexByte is bytes.IndexByte.
 func IndexByte(text []byte, c byte) int {
 	i := 0
+	for ; i+stride <= len(text); i += stride {
+		four := text[i : i+stride]
+		if equalTo(word(four), c)|equalTo(word(four[8:]), c)|
+			equalTo(word(four[16:]), c)|equalTo(word(four[24:]), c) != 0 {
+			break
+		}
+	}
 	for ; i+wordSize <= len(text); i += wordSize {
 		if marks := equalTo(word(text[i:i+wordSize]), c); marks != 0 {
 			return i + firstMarked(marks)
@@ -66,16 +78,21 @@ func IndexAny(text []byte, a, b, c byte) int {
 
 // Index is bytes.Index for a short word that is not empty.
 func Index(text []byte, wanted string) int {
-	for i := 0; ; i++ {
-		next := IndexByte(text[i:], wanted[0])
-		if next < 0 {
-			return -1
+	i, last := 0, len(wanted)-1
+	for ; i+last+wordSize <= len(text); i += wordSize {
+		marks := equalTo(word(text[i:]), wanted[0]) & equalTo(word(text[i+last:]), wanted[last])
+		for ; marks != 0; marks &= marks - 1 {
+			if at := i + firstMarked(marks); HasPrefix(text[at:], wanted) {
+				return at
+			}
 		}
-		i += next
-		if HasPrefix(text[i:], wanted) {
+	}
+	for ; i+last < len(text); i++ {
+		if text[i] == wanted[0] && HasPrefix(text[i:], wanted) {
 			return i
 		}
 	}
+	return -1
 }
 
 // Cut is bytes.Cut for such a word.
@@ -105,20 +122,21 @@ func Equal[T Text](a T, b string) bool {
 		return true
 	}
 	last := len(a) - wordSize
-	for i := 0; i < last; i += wordSize {
+	for i := wordSize; i < last; i += wordSize {
 		if word(a[i:i+wordSize]) != word(b[i:i+wordSize]) {
 			return false
 		}
 	}
-	return word(a[last:]) == word(b[last:])
+	return word(a) == word(b) && word(a[last:]) == word(b[last:])
 }
 
 // Printable returns how many bytes at the start are ASCII, from the space up.
 func Printable(text []byte) int {
 	i := 0
-	for ; i+2*wordSize <= len(text); i += 2 * wordSize {
-		pair := text[i : i+2*wordSize]
-		if outside(word(pair), ' ')|outside(word(pair[wordSize:]), ' ') != 0 {
+	for ; i+stride <= len(text); i += stride {
+		four := text[i : i+stride]
+		if outside(word(four), ' ')|outside(word(four[8:]), ' ')|
+			outside(word(four[16:]), ' ')|outside(word(four[24:]), ' ') != 0 {
 			break
 		}
 	}
@@ -133,12 +151,44 @@ func Printable(text []byte) int {
 	return i
 }
 
+func needEscapes(w uint64) uint64 { return outside(w, ' ') | equalTo(w, '"') | equalTo(w, '\\') }
+
+// AppendQuoted appends text in quotes if all of it is Unescaped, and else reports false. It copies as it checks.
+func AppendQuoted(out []byte, text string) ([]byte, bool) {
+	start, end := len(out), len(out)+len(text)+len(`""`)
+	if end+wordSize > cap(out) {
+		out = slices.Grow(out, end+wordSize-start)
+	}
+	to := out[start+1 : end+wordSize]
+	var marks, w uint64
+	last := max(0, len(text)-wordSize)
+	for i := 0; i < last; i += wordSize {
+		w = word(text[i : i+wordSize])
+		marks |= needEscapes(w)
+		binary.LittleEndian.PutUint64(to[i:], w)
+	}
+	if len(text) >= wordSize {
+		w = word(text[last:])
+	} else {
+		w = ones * ' '
+		for i := len(text) - 1; i >= 0; i-- {
+			w = w<<8 | uint64(text[i])
+		}
+	}
+	if marks|needEscapes(w) != 0 {
+		return out, false
+	}
+	binary.LittleEndian.PutUint64(to[last:], w)
+	out = out[:end]
+	out[start], out[end-1] = '"', '"'
+	return out, true
+}
+
 // Unescaped is Printable that also stops at a quote or a backslash: those bytes stand for themselves in JSON.
 func Unescaped[T Text](text T) int {
 	i := 0
 	for ; i+wordSize <= len(text); i += wordSize {
-		w := word(text[i : i+wordSize])
-		if marks := outside(w, ' ') | equalTo(w, '"') | equalTo(w, '\\'); marks != 0 {
+		if marks := needEscapes(word(text[i : i+wordSize])); marks != 0 {
 			return i + firstMarked(marks)
 		}
 	}

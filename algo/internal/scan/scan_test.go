@@ -11,7 +11,7 @@ import (
 
 // texts are mostly letters, so that the first match lies anywhere in a word. The rest are neighbours of what is sought.
 var texts = rapid.Custom(func(t *rapid.T) []byte {
-	text := bytes.Repeat([]byte("a"), rapid.IntRange(0, 50).Draw(t, "length"))
+	text := bytes.Repeat([]byte("a"), rapid.IntRange(0, 80).Draw(t, "length"))
 	for range min(len(text), rapid.IntRange(0, 4).Draw(t, "marks")) {
 		at := rapid.IntRange(0, len(text)-1).Draw(t, "at")
 		text[at] = rapid.SampledFrom([]byte("\x00\x01\x1f !\"#,-\\]bc\x7f\x80\xa2\xff")).Draw(t, "byte")
@@ -29,15 +29,20 @@ func TestSearchesAgreeWithPlainLoops(t *testing.T) {
 				})
 			}
 			got := []int{
-				IndexByte(text, ','), IndexAny(text, ',', ']', 0), Index(text, "ab"),
+				IndexByte(text, ','), IndexAny(text, ',', ']', 0), Index(text, "ab"), Index(text, "a,aab"),
 				Printable(text), Unescaped(text), Unescaped(string(text)),
 			}
 			want := []int{
 				bytes.IndexByte(text, ','), bytes.IndexAny(text, ",]\x00"), bytes.Index(text, []byte("ab")),
+				bytes.Index(text, []byte("a,aab")),
 				until(""), until(`"\`), until(`"\`),
 			}
 			if !slices.Equal(got, want) {
 				t.Fatalf("%q: got %v, want %v", text, got, want)
+			}
+			quoted, plain := AppendQuoted([]byte("x"), string(text))
+			if plain != (until(`"\`) == len(text)) || plain && string(quoted) != `x"`+string(text)+`"` {
+				t.Fatalf("%q is quoted as %q, %v", text, quoted, plain)
 			}
 			if HasPrefix(text, string(other)) != bytes.HasPrefix(text, other) {
 				t.Fatalf("wrong about whether %q starts with %q", text, other)

@@ -38,6 +38,7 @@ func fsck() importer {
 // dump is the state of reading what fsck printed.
 type dump struct {
 	*part
+	src     *source
 	listing rackListing
 	report  nodeReport
 	summary summary
@@ -56,9 +57,9 @@ type dump struct {
 
 	pool         string // the first block's
 	hosts        map[string]int
-	recentHosts  [1 << 14]int32  // by the hash of an address: a guess at its index, which is cheaper than the map
-	seen         numberSet       // the numbers of its blocks
-	otherPoolIDs map[string]bool // the ids of other pools' blocks
+	recentHosts  [1 << 14]spelledHost // by the hash of the spelling, which is cheaper than the map
+	seen         numberSet            // the numbers of its blocks
+	otherPoolIDs map[string]bool      // the ids of other pools' blocks
 	// inSnapshot has the index of each block that so far only a snapshot holds.
 	inSnapshot    map[string]int
 	copies        []string // the unused end of a slab that blocks' lists are cut from
@@ -76,7 +77,7 @@ type dump struct {
 // readTerminal reads what fsck and dfsadmin print, which people also paste together.
 func readTerminal(src *source, p *part) error {
 	d := &dump{
-		part: p, hosts: map[string]int{}, seen: numberSet{words: map[int64]uint64{}},
+		part: p, src: src, hosts: map[string]int{}, seen: numberSet{words: map[int64]uint64{}},
 		otherPoolIDs: map[string]bool{}, corrupt: map[string]bool{}, inSnapshot: map[string]int{},
 	}
 	if err := src.lines(d.line); err != nil {
@@ -186,8 +187,8 @@ func isRemark(line []byte) bool {
 // record takes a whole file, directory or block line, and reports false for anything else.
 func (d *dump) record(line []byte, number int) (bool, error) {
 	if line[0] != '/' {
-		b, ok := parseBlockLine(line)
-		if !ok || !b.closed() {
+		var b blockLine
+		if !b.parse(line) || !b.closed {
 			return false, nil
 		}
 		return true, d.block(&b, number)
@@ -202,7 +203,7 @@ func (d *dump) record(line []byte, number int) (bool, error) {
 	d.found.files++
 	d.found.bytes += f.size
 	d.path, d.coding, d.started = d.arena.Keep(f.path), coding{}, f.size == 0
-	d.healthy, d.isSnapshot = f.healthy, bytes.Contains(f.path, []byte("/.snapshot/"))
+	d.healthy, d.isSnapshot = f.healthy, scan.Index(f.path, "/.snapshot/") >= 0
 	clear(d.corrupt)
 	if f.policy != nil {
 		d.coding, ok = parseCoding(string(f.policy))
@@ -221,7 +222,8 @@ func (d *dump) flushHeld() error {
 	if len(held) == 0 {
 		return nil
 	}
-	if b, ok := parseBlockLine(held); ok {
+	var b blockLine
+	if b.parse(held) {
 		return d.block(&b, d.heldLine)
 	}
 	d.skipped.at(d.heldLine)

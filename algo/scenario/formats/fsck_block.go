@@ -37,7 +37,7 @@ func (d *dump) block(b *blockLine, number int) error {
 		d.unreadable.at(number)
 	case b.list == nil:
 		d.unlocated.at(number)
-	case !b.closed() && int64(len(at)) < b.live:
+	case !b.closed && int64(len(at)) < b.live:
 		d.partial.at(number)
 	case int64(len(at)) > b.live:
 		d.notLive += len(at) - int(b.live)
@@ -51,13 +51,16 @@ func (d *dump) block(b *blockLine, number int) error {
 	if d.isSnapshot {
 		d.inSnapshot[id] = len(d.data)
 	}
+	if len(d.data) == cap(d.data) {
+		d.data = slices.Grow(d.data, min(d.src.room(len(d.data)), scenario.MaxObjects-len(d.data)))
+	}
 	return d.addObject(scenario.Object{ID: id, Size: units.Bytes(b.size), At: at, File: d.path, Needs: needs}, number)
 }
 
 // isUnreadable reports whether a block is lost although enough locations are listed. Replicas that are not live
 // are corrupt, unless the file is healthy or they are marked as on a DataNode that is leaving.
 func (d *dump) isUnreadable(b *blockLine, needs int) bool {
-	if b.missing || d.corrupt[string(b.id)] {
+	if b.missing || len(d.corrupt) > 0 && d.corrupt[string(b.id)] {
 		return true
 	}
 	return !d.healthy && b.live+d.leavingCopies < int64(max(needs, 1))
@@ -116,23 +119,23 @@ func (d *dump) holders(b *blockLine, number int) ([]string, error) {
 		}
 		var l location
 		list = l.cut(list)
-		if len(l.address) == 0 {
-			continue
-		}
 		host, err := d.host(&l, number)
 		switch {
 		case err != nil:
 			return nil, err
+		case host == nil:
 		case l.corrupt:
 			d.damaged.at(number)
-		case isOutOfService(l.state): // the report tells of its DataNode
-		case slices.Contains(d.holding, host),
+		case l.state != "" && isOutOfService(l.state): // the report tells of its DataNode
+		case slices.Contains(d.holding, host.index),
 			l.piece != nil && slices.ContainsFunc(d.pieces, func(p []byte) bool { return bytes.Equal(p, l.piece) }):
 			d.doubled.at(number)
 		default:
-			at = append(at, d.used[host].ID)
-			d.holding = append(d.holding, host)
-			d.pieces = append(d.pieces, l.piece)
+			at = append(at, host.id)
+			d.holding = append(d.holding, host.index)
+			if l.piece != nil {
+				d.pieces = append(d.pieces, l.piece)
+			}
 			if l.state == leaving {
 				d.leavingCopies++
 			}
@@ -146,29 +149,46 @@ func (d *dump) holders(b *blockLine, number int) ([]string, error) {
 	return slices.Clip(at), nil
 }
 
-// host returns the index in used of a location's machine.
-func (d *dump) host(l *location, number int) (int, error) {
-	recent := &d.recentHosts[scan.Hash(0, l.address)%uint64(len(d.recentHosts))]
-	index := int(*recent)
-	if index >= len(d.used) || !scan.Equal(l.address, d.used[index].ID) {
-		var known bool
-		index, known = d.hosts[string(l.address)]
-		if !known {
-			index = len(d.used)
-			if index >= maxHosts {
-				return 0, tooMany(number, maxHosts, "host")
-			}
-			d.used = append(d.used, scenario.Machine{ID: string(l.address)})
-			d.hosts[d.used[index].ID] = index
+// spelledHost is a location's rack and address as they were written, and the index in used of its machine.
+type spelledHost struct {
+	text, id string
+	index    int
+}
+
+// host finds a location's machine. It returns nil if the entry is cut short.
+func (d *dump) host(l *location, number int) (*spelledHost, error) {
+	recent := &d.recentHosts[scan.Hash(0, l.place)%uint64(len(d.recentHosts))]
+	if recent.text == "" || !scan.Equal(l.place, recent.text) {
+		rack, address := splitPlace(l.place)
+		if len(address) == 0 {
+			return nil, nil
 		}
-		*recent = int32(index)
-	}
-	m := &d.used[index]
-	if m.Rack == "" && len(l.rack) > 0 {
-		m.Rack = string(l.rack)
+		index, err := d.machine(address, number)
+		if err != nil {
+			return nil, err
+		}
+		m := &d.used[index]
+		if m.Rack == "" {
+			m.Rack = string(rack)
+		}
+		*recent = spelledHost{string(l.place), m.ID, index}
 	}
 	if l.state != "" {
-		m.State = worse(m.State, l.state)
+		d.used[recent.index].State = worse(d.used[recent.index].State, l.state)
 	}
+	return recent, nil
+}
+
+func (d *dump) machine(address []byte, number int) (int, error) {
+	index, known := d.hosts[string(address)]
+	if known {
+		return index, nil
+	}
+	index = len(d.used)
+	if index >= maxHosts {
+		return 0, tooMany(number, maxHosts, "host")
+	}
+	d.used = append(d.used, scenario.Machine{ID: string(address)})
+	d.hosts[d.used[index].ID] = index
 	return index, nil
 }

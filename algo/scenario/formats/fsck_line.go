@@ -28,7 +28,10 @@ func parseFileLine(line []byte) (f fileLine, ok bool) {
 	if end < 0 {
 		return f, false
 	}
-	middle := bytes.LastIndex(line[:end], []byte("bytes,"))
+	middle := -1
+	for next := 0; next >= 0; middle += 1 + next {
+		next = scan.Index(line[middle+1:end], "bytes,")
+	}
 	if middle < 0 {
 		return f, false
 	}
@@ -56,6 +59,7 @@ type blockLine struct {
 	live     int64
 	missing  bool
 	list     []byte // from its opening bracket
+	closed   bool   // it has its whole list of locations
 }
 
 // startsBlock reports whether a line begins like a block's, and returns what follows the index.
@@ -68,34 +72,46 @@ func startsBlock(line []byte) (rest []byte, ok bool) {
 	return rest, bytes.HasPrefix(rest, []byte("BP-")) || bytes.HasPrefix(rest, []byte("blk_"))
 }
 
-func parseBlockLine(line []byte) (b blockLine, ok bool) {
+func (b *blockLine) parse(line []byte) bool {
 	rest, ok := startsBlock(line)
 	if !ok {
-		return b, false
+		return false
 	}
-	name, rest, _ := scan.Cut(rest, "len=")
-	start := scan.Index(name, "blk_")
+	start := scan.Index(rest, "blk_")
+	if start < 0 {
+		return false
+	}
+	b.pool = rest[:start]
+	name, rest, _ := scan.Cut(rest[start:], "len=")
 	b.size, rest, ok = cutNumber(rest)
-	if !ok || start < 0 {
-		return b, false
+	if !ok {
+		return false
 	}
 	b.first = line[0] == '0'
-	b.pool, b.id = name[:start], withoutGenerationStamp(bytes.TrimSpace(name[start:]))
-	var err error
-	b.number, err = strconv.ParseInt(string(b.id[len("blk_"):]), 10, 64)
-	if err != nil {
-		return b, false
+	b.id = withoutGenerationStamp(bytes.TrimSpace(name))
+	b.number, ok = parseBlockNumber(b.id[len("blk_"):])
+	if !ok {
+		return false
 	}
 	if open := scan.IndexByte(rest, '['); open >= 0 {
 		rest, b.list = rest[:open], rest[open:]
 	}
 	b.missing = scan.Index(rest, "MISSING!") >= 0
+	b.closed = b.hasWholeList()
 	if b.missing {
-		return b, true
+		return true
 	}
 	_, rest, _ = scan.Cut(rest, "repl=")
 	b.live, _, ok = cutNumber(rest)
-	return b, ok
+	return ok
+}
+
+func parseBlockNumber(text []byte) (int64, bool) {
+	if n, rest, ok := cutNumber(text); ok && len(rest) == 0 { // the commonest, quickly
+		return n, true
+	}
+	n, err := strconv.ParseInt(string(text), 10, 64)
+	return n, err == nil
 }
 
 // withoutGenerationStamp turns blk_7_1001 into blk_7.
@@ -106,8 +122,7 @@ func withoutGenerationStamp(id []byte) []byte {
 	return id
 }
 
-// closed reports whether the line has its whole list of locations.
-func (b *blockLine) closed() bool {
+func (b *blockLine) hasWholeList() bool {
 	if b.list == nil {
 		return b.missing
 	}
@@ -120,8 +135,7 @@ func (b *blockLine) closed() bool {
 // location is one entry of a block's list.
 type location struct {
 	piece   []byte // the internal block, under erasure coding
-	rack    []byte
-	address []byte // empty if the entry is cut short
+	place   []byte // the address, perhaps after a rack; empty if the entry is cut short
 	corrupt bool
 	state   string // of its DataNode
 }
@@ -145,17 +159,16 @@ func (l *location) cut(list []byte) []byte {
 	if end < 0 {
 		return nil
 	}
-	l.address, list = bytes.TrimSpace(list[:end]), list[end:]
-	if scan.IndexByte(l.address, '/') >= 0 {
-		slash := bytes.LastIndexByte(l.address, '/')
-		l.rack, l.address = l.address[:slash], l.address[slash+1:]
-	}
+	l.place, list = list[:end], list[end:]
 	if wrapped {
 		end = scan.IndexByte(list, ']')
 		if end < 0 {
 			return nil
 		}
 		list = list[end+1:]
+	}
+	if len(list) > 0 && list[0] == ',' {
+		return skipSpaces(list[1:])
 	}
 	state, rest := list, list[len(list):]
 	if comma := scan.IndexByte(list, ','); comma >= 0 {
@@ -165,6 +178,12 @@ func (l *location) cut(list []byte) []byte {
 		l.corrupt, l.state = bytes.Contains(state, []byte("(CORRUPT)")), parseState(string(state))
 	}
 	return skipSpaces(rest)
+}
+
+func splitPlace(place []byte) (rack, address []byte) {
+	place = bytes.TrimSpace(place)
+	slash := bytes.LastIndexByte(place, '/')
+	return place[:max(slash, 0)], place[slash+1:]
 }
 
 func skipSpaces(text []byte) []byte {

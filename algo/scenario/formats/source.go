@@ -137,6 +137,16 @@ func (s *source) refuseSplit() error {
 	return nil
 }
 
+// room returns how many more elements a list is likely to get from the rest of the file, if it has so many by now.
+func (s *source) room(count int) int {
+	const spare, mostGrowth = 1.05, 32
+	likely := float64(count) * (float64(spare*float64(s.step.Total)/float64(s.stored.n)) - 1)
+	if s.step.Total < s.stored.n { // its size is not known
+		likely = float64(count)
+	}
+	return int(min(max(likely, float64(count/4)), float64(mostGrowth*count)))
+}
+
 // nextPiece says that the parser no longer holds what it has read so far.
 func (s *source) nextPiece() { s.piece = s.read }
 
@@ -212,7 +222,7 @@ func (s *source) all() ([]byte, error) {
 // lines calls visit with each line, trimmed and valid only during the call, and its number.
 func (s *source) lines(visit func(line []byte, number int) error) error {
 	scanner := bufio.NewScanner(s)
-	scanner.Buffer(make([]byte, 1<<16), 2*MaxPiece)
+	scanner.Buffer(make([]byte, 2*headSize), 2*MaxPiece) // reads that large skip the copy through the head's buffer
 	searched := 0 // of a line that is not yet whole
 	scanner.Split(func(text []byte, atEOF bool) (int, []byte, error) {
 		end := scan.IndexByte(text[searched:], '\n')
