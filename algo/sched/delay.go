@@ -48,6 +48,7 @@ var delayEntry = Entry{
 	},
 }
 
+// delay finds a job's maps through map_queues.go. delay_parked.go spares an offer the jobs that have none for its host.
 type delay struct {
 	by                 string // the order of jobs
 	nodeWait, rackWait float64

@@ -19,8 +19,8 @@ type inputIndex struct {
 	tracks  func(model.TaskID) bool
 	objects []indexedObject
 	tasks   []indexedTask
-	columns []column                          // by place: each task's bytes there, of the ordinary objects that it is a current reader of
-	retired map[model.ObjectID][]model.TaskID // the readers that are not current
+	columns []column                          // by place: see own
+	retired map[model.ObjectID][]model.TaskID // the readers that were set aside, being no longer tracked
 	// first has, by task, some of its shares at hosts as they were when it came. The columns leave those out: most
 	// never change, and are found sooner here. It is nil until there is one.
 	first       [][fewPlaces]share
@@ -84,7 +84,7 @@ func (x *inputIndex) missing(t model.TaskID, place model.NodeID) int64 {
 	return x.tasks[t].total - x.stored(t, place)
 }
 
-// own is stored without the common objects.
+// own is stored without the common objects, and without those of which the task is a retired reader.
 func (x *inputIndex) own(t model.TaskID, place model.NodeID) int64 {
 	bytes := x.columns[place].get(t)
 	if x.first != nil {

@@ -41,13 +41,14 @@ func TestTightStorageGivesWhatTheTwinsDo(t *testing.T) {
 
 // Only waiting tasks are tracked, so one that fails may have been retired. The best are asked for far down the ranking.
 func TestTheIndexAndItsRankingAgreeWithAScan(t *testing.T) {
+	mostBytes := func(_ model.TaskID, own int64) rank { return rank{major: -own} }
 	for seed := 1; seed <= 3; seed++ {
 		var index *inputIndex
 		var waiting *ranking
 		record(t, tightStorage(t, seed), sim.DecideFunc(func(v *sim.View) {
 			if index == nil {
 				index = newInputIndex(v, false, v.IsWaiting)
-				waiting = index.newRanking(v.IsWaiting, func(_ model.TaskID, own int64) rank { return rank{major: -own} })
+				waiting = index.newRanking(v.IsWaiting, mostBytes)
 			}
 			for host := range v.Offers() {
 				index.follow(func(sim.Event) {})

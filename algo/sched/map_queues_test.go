@@ -25,7 +25,8 @@ func TestMapQueuesPickWhatAScanWouldAsNodesFailAndReturn(t *testing.T) {
 				job := v.Task(first).Job
 				for _, host := range m.Hosts {
 					want := least(v.Waiting, func(task model.TaskID) []int64 {
-						if block := q.block[task]; v.Task(task).Job != job || block == model.None || !v.Holds(host, block) {
+						block := q.block[task]
+						if v.Task(task).Job != job || block == model.None || !v.Holds(host, block) {
 							return nil
 						}
 						return []int64{0}

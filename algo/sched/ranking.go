@@ -26,7 +26,7 @@ type ranking struct {
 	at       []heap // by place
 	private  privateHeaps
 	standIns map[objectAt]standIn     // see ranking_readers.go
-	stale    []int                    // by place: the entries that were found out of date since its heap was last compacted
+	stale    []int                    // by place: entries found out of date since its heap was compacted
 	kept     bitset.Set[model.TaskID] // scratch
 	chosen   []ranked                 // what bestOf returns
 	found    []ranked                 // what best returns

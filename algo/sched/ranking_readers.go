@@ -6,8 +6,8 @@ import (
 	"localitylab/algo/model"
 )
 
-// Where storage is tight, an object with many readers comes and goes far more often than any of them starts. So only its
-// best few readers are listed at a place that gains it, and the last of those stands for the rest. If a search gets
+// Where storage is tight, an object with many readers comes and goes far more often than any of them starts. So only
+// its best few readers are listed at a place that gains it, and the last of those stands for the rest. If a search gets
 // that far while the object is still there, more are listed. Any task is thus listed, or stood for by way of the input
 // that the place gained last, at a rank no worse than its own.
 

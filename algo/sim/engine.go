@@ -79,7 +79,7 @@ type engine struct {
 	starved        bitset.Set[model.JobID] // jobs of which a task waits while one that fetches a shuffle holds a slot
 
 	nodes []node
-	tops  []model.NodeID           // by node: its ancestor under the core. Nodes with different ones are remote from each other
+	tops  []model.NodeID           // by node: its highest ancestor; nodes that differ in it are remote
 	free  bitset.Set[model.NodeID] // hosts that are up and have a free slot
 	fresh bitset.Set[model.NodeID] // those of them that have not declined an offer since something changed
 
