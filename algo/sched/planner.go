@@ -18,7 +18,7 @@ var plannerEntry = Entry{
 			"It aims at the makespan of the tasks that have arrived, not at fairness among jobs or at few bytes moved.",
 			"Most of its gain comes from scheduling transfers, which few of the published rules do.",
 			"A task starts once its inputs have been sent ahead, so it counts as local; compare the bytes moved too.",
-			"It first simulates its plan and the published rules on what it can see, " +
+			"It simulates its plan and the published rules on what it can see, again when that changes, " +
 				"and follows a rule that beats the plan.",
 			"What a full repository cannot take, it sends to hosts of that site that have room.",
 		},

@@ -77,7 +77,7 @@ func firstTrial(t *testing.T, m *model.Model) (end, estimate float64) {
 	actual := fresh()
 	record(t, m, sim.DecideFunc(func(v *sim.View) {
 		if end == 0 {
-			end, estimate = v.Trial(fresh(), nil), v.Estimate(0)
+			end, estimate = v.Trial(fresh(), sim.Guess{Pace: 1}, nil), v.Estimate(0)
 		}
 		actual.Decide(v)
 	}))

@@ -35,11 +35,15 @@ func (v *View) Start(t model.TaskID, host model.NodeID, reason trace.Reason) {
 		v.refuse("%s cannot start while maps of its job wait", spec.Name)
 	}
 	v.countDecision()
+	e.note(action{kind: started, task: t, to: host})
 	e.startAttempt(t, host, &reason)
 }
 
 // Kill ends an attempt. If it was the task's last, the task waits again.
-func (v *View) Kill(a Attempt) { v.e.endAttempt(v.live(a), trace.Killed) }
+func (v *View) Kill(a Attempt) {
+	v.e.note(action{kind: killed, task: a.Task, attempt: a.Number})
+	v.e.endAttempt(v.live(a), trace.Killed)
+}
 
 // Prefetch copies an object from a node that holds it to a site or a host, where it stays until evicted.
 // From a node that has only a piece, it gathers that piece and the nearest others into a whole copy.
@@ -59,6 +63,7 @@ func (v *View) Prefetch(o model.ObjectID, from, to model.NodeID, reason trace.Re
 		v.refuse("%s cannot be prefetched from %s, which has no copy to send", name, source.Name)
 	}
 	v.countDecision()
+	e.note(action{kind: prefetched, object: o, from: from, to: to})
 	return e.prefetch(o, from, to, stated(reason))
 }
 
@@ -103,6 +108,7 @@ func (v *View) WakeAt(at float64) {
 	latestFirst := func(a, b float64) int { return cmp.Compare(b, a) }
 	if i, known := slices.BinarySearchFunc(e.wakes, at, latestFirst); !known {
 		v.countDecision()
+		e.note(action{kind: wakeAsked, at: at})
 		e.wakes = slices.Insert(e.wakes, i, at)
 	}
 }

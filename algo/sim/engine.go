@@ -125,6 +125,9 @@ type engine struct {
 
 	load, estimates random.Table
 	tally           tally
+
+	decisions int      // calls of Decide, the present one included
+	journal   []action // nil before the first trial
 }
 
 // node is the changing state of a site, a rack or a host.
@@ -297,6 +300,7 @@ func (e *engine) complete() {
 }
 
 func (e *engine) decide() {
+	e.decisions++
 	if e.reducible.Len() > 0 && !placesReduces(e.scheduler) {
 		e.startReadyReduces()
 	}

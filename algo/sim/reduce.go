@@ -14,6 +14,7 @@ var firstFreeSlot = &trace.Rule{
 
 // startReadyReduces is the rule for schedulers that have none of their own.
 func (e *engine) startReadyReduces() {
+	e.note(action{kind: reducesStarted})
 	for host := range e.view.Offers() {
 		id := e.reducible.Next(0)
 		if id == model.None {

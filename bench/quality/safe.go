@@ -77,6 +77,15 @@ func (c *contest) print(name string) {
 	}
 }
 
+// printEach prints the gain over each single rival.
+func (c *contest) printEach() {
+	fmt.Print("  over each:")
+	for i, name := range c.rivals {
+		fmt.Printf(" %s %.3fx", name, c.each[i].mean())
+	}
+	fmt.Println()
+}
+
 func holdContest(hidden string, first, draws, seeds uint64) (*contest, error) {
 	c := newContest()
 	for number := first; number < first+draws; number++ {
@@ -110,6 +119,7 @@ func measureHidden() error {
 			return err
 		}
 		c.print(kind)
+		c.printEach()
 	}
 	return nil
 }

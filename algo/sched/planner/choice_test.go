@@ -39,15 +39,23 @@ func finish(t rapid.TB, m *model.Model, s sim.Scheduler) *sim.Result {
 	return result
 }
 
-func TestItCanTakeOverFromAnyRuleAtAnyTime(t *testing.T) {
+func TestAnyRuleCanTakeOverFromAnyOtherAtAnyTime(t *testing.T) {
 	features := simtest.Recoverable
 	features.Network, features.Graph, features.Cache, features.Policies = true, true, true, true
 	entries := slices.DeleteFunc(sched.List(), func(e sched.Entry) bool { return e.Name == "fixed" })
 	rapid.Check(t, func(t *rapid.T) {
 		m := simtest.Build(t, simtest.Scenario(t, features))
-		rival := listed(t, entries[rapid.IntRange(0, len(entries)-1).Draw(t, "rival")].Name)
-		at := rapid.Float64Range(0, 30).Draw(t, "at")
-		finish(t, m, planner.TakingOver(rival, at, planner.Options{Prefetch: true, Effort: 0.1}))
+		turns, times := make([]func() sim.Scheduler, 4), make([]float64, 4)
+		for i := range turns {
+			if name := entries[rapid.IntRange(0, len(entries)-1).Draw(t, "rule")].Name; name != "planner" {
+				turns[i] = func() sim.Scheduler { return listed(t, name) }
+			}
+			if i > 0 {
+				times[i] = times[i-1] + rapid.Float64Range(0, 10).Draw(t, "gap")
+			}
+		}
+		turns[rapid.IntRange(0, len(turns)-1).Draw(t, "own")] = nil
+		finish(t, m, planner.InTurns(planner.Options{Prefetch: true, Effort: 0.1}, turns, times))
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"localitylab/algo/model"
+	"localitylab/algo/sched/planner/solver"
 )
 
 // markDirectReads finds the transfers that are better left to their readers. A copy that is sent ahead to a host must
@@ -26,7 +27,7 @@ func (p *planner) markDirectReads(transfers []transfer) {
 			continue
 		}
 		size := float64(p.v.Size(s.object))
-		saved := min(size/p.narrowest(s.from, s.to), starts[s.reader]-s.start)
+		saved := min(size/narrowest(p.Layout, s.from, s.to), starts[s.reader]-s.start)
 		s.direct = saved <= size/disk
 	}
 }
@@ -48,11 +49,11 @@ func (p *planner) plannedReads() (readers map[copyKey]int, starts map[model.Task
 }
 
 // narrowest returns the rate of a transfer that has its route to itself.
-func (p *planner) narrowest(from, to model.NodeID) float64 {
-	var rate float64
-	p.links, _, rate = p.PlannedRoute(p.links[:0], from, to)
-	for _, link := range p.links {
-		rate = min(rate, p.Capacity[link])
+func narrowest(l *solver.Layout, from, to model.NodeID) float64 {
+	var buf [model.MaxRoute]model.LinkID
+	links, _, rate := l.PlannedRoute(buf[:0], from, to)
+	for _, link := range links {
+		rate = min(rate, l.Capacity[link])
 	}
 	return rate
 }

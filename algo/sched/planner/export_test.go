@@ -1,29 +1,28 @@
 package planner
 
-import (
-	"localitylab/algo/sim"
-	"localitylab/algo/trace"
-)
+import "localitylab/algo/sim"
 
-// TakingOver returns a planner that follows a rival, whatever a trial would say, and takes over at a time.
-func TakingOver(rival sim.Scheduler, at float64, o Options) sim.ReducePlacer {
-	return &takingOver{chooser{Options: o}, rival, at}
+// InTurns returns a planner that follows some schedulers one after another, whatever a trial would say, each from its
+// time on. Nil stands for its own plans. The first time must be 0.
+func InTurns(o Options, turns []func() sim.Scheduler, times []float64) sim.ReducePlacer {
+	return &inTurns{chooser{Options: o}, turns, times}
 }
 
-type takingOver struct {
+type inTurns struct {
 	chooser
-	first sim.Scheduler
-	at    float64
+	turns []func() sim.Scheduler
+	times []float64
 }
 
-func (c *takingOver) Decide(v *sim.View) {
-	if c.own == nil {
-		c.own = newFollower(c.Options, &planBook{})
-		c.own.setUp(v)
-		c.rival = &leader{Scheduler: c.first, covered: 1 << 30, restated: map[*trace.Rule]*trace.Rule{}}
+func (c *inTurns) Decide(v *sim.View) {
+	c.review(v)
+	if len(c.times) > 0 && v.Now() >= c.times[0] {
+		next := Rival{Name: "next", New: c.turns[0]}
+		if next.New == nil {
+			next = c.follower("", c.Options)
+		}
+		c.follow(v, outcome{rival: next})
+		c.turns, c.times = c.turns[1:], c.times[1:]
 	}
-	if c.rival != nil && v.Now() >= c.at {
-		c.rival.covered = -1
-	}
-	c.chooser.Decide(v)
+	v.Delegate(c.leader.Scheduler, c.leader.restate)
 }

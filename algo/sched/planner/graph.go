@@ -35,8 +35,10 @@ type graphPlanner struct {
 	finished   int // attempts that were done
 	plannedEnd float64
 	nextPoll   float64
-	means      *model.Means // nil until a task is slow
-	outdated   bool         // the run has departed from the plan
+	paces      paces
+	seen       []sighting // by node
+	lateAt     pq.Index   // by task; scratch
+	outdated   bool       // the run has departed from the plan
 }
 
 // graphTask is what the planner keeps about a task. The times of its assignment are on the clock of the run.
@@ -67,9 +69,11 @@ func newGraphPlanner(v *sim.View, o Options, book *planBook) *graphPlanner {
 		readyAt: make(pq.Index, tasks),
 		toServe: bitset.New[model.NodeID](nodes),
 		alarmAt: make(pq.Index, nodes),
+		seen:    make([]sighting, nodes),
+		lateAt:  make(pq.Index, tasks),
 	}
 	for t := range p.tasks {
-		p.tasks[t].Host = model.None
+		p.tasks[t].Host, p.tasks[t].computing = model.None, trace.Never
 	}
 	return p
 }

@@ -1,8 +1,7 @@
 package planner
 
 import (
-	"slices"
-
+	"localitylab/algo/internal/pq"
 	"localitylab/algo/model"
 	"localitylab/algo/sched/planner/solver"
 	"localitylab/algo/sim"
@@ -15,7 +14,16 @@ const (
 	// movingShare is the most time that a copy's data may take to move, beside that of its computing. More holds up
 	// the planned transfers by more than the copy gains.
 	movingShare = 0.25
+
+	// Under load every copy is a new chance of a fast host, and one that starts late has lost that chance.
+	maxLoadedCopies = 6
+	loadedPolls     = 24 // in the time of a mean task
+	// freshShare is for how long a host's last pace is taken to hold, as a share of a copy's time.
+	freshShare = 0.3
 )
+
+// sighting is the pace that a host was last seen to have.
+type sighting struct{ pace, at float64 }
 
 // race looks now and then for tasks that compute slowly, and starts copies of them on slots that the plan can spare.
 func (p *graphPlanner) race() {
@@ -24,31 +32,61 @@ func (p *graphPlanner) race() {
 		return
 	}
 	if now >= p.nextPoll {
-		total := 0.0
-		for _, t := range slices.Collect(p.v.Running) {
-			soonest, length, slow := p.outlook(t)
-			total += length
-			if slow && p.v.CanCopy(t) && p.v.Copies(t) < maxCopies && !p.tasks[t].Shuffles {
-				p.startCopy(t, soonest)
-			}
+		p.paces.observeAll(p.v)
+		length, polls := p.copySlowTasks(), float64(pollsPerRemainder)
+		if p.paces.loaded() {
+			polls = loadedPolls
 		}
-		wait := max(total/float64(p.v.RunningCount()), now/pollResolution, solver.ShortestTime)
-		p.nextPoll = now + float64(min(wait, model.FarAway)/pollsPerRemainder)
+		wait := max(length, now/pollResolution, solver.ShortestTime)
+		p.nextPoll = now + min(wait, model.FarAway)/polls
 	}
 	if p.nextPoll > now {
 		p.v.WakeAt(p.nextPoll)
 	}
 }
 
+// copySlowTasks serves first the task that should end last. It returns the mean length of the running tasks.
+func (p *graphPlanner) copySlowTasks() (meanLength float64) {
+	var late pq.Heap
+	for t := range p.v.Running {
+		soonest, length, slow := p.outlook(t)
+		meanLength += length / float64(p.v.RunningCount())
+		if slow {
+			p.lateAt.Set(&late, int32(t), -soonest)
+		}
+	}
+	most := maxCopies
+	if p.paces.loaded() {
+		most = maxLoadedCopies
+	}
+	for len(late) > 0 {
+		t := model.TaskID(p.lateAt.Pop(&late))
+		soonest, _, slow := p.outlook(t)
+		if slow && p.v.CanCopy(t) && p.v.Copies(t) < most && p.startCopy(t, soonest) {
+			p.lateAt.Set(&late, int32(t), float64(p.v.Copies(t))) // behind those that have had no turn
+		}
+	}
+	return meanLength
+}
+
 // outlook returns when a task's first attempt to end should do so, how long that takes in all, and whether it is slow.
+// Under load, one that has yet to show its pace is taken to have the mean.
 func (p *graphPlanner) outlook(t model.TaskID) (soonest, length float64, slow bool) {
 	soonest = unlimited
 	for a := range p.v.Attempts(t) {
 		nominal := p.v.Estimate(t) / p.Nodes[a.Host].Speed
-		left := p.attemptTimeLeft(a, nominal)
-		if end := p.v.Now() + left; end < soonest {
+		pace := paceOf(p.v, a)
+		switch {
+		case pace > 0:
+			p.seen[a.Host] = sighting{pace, p.v.Now()}
+		case p.paces.loaded():
+			pace = p.paces.guess().Pace
+		default:
+			pace = 1
+		}
+		if end := p.v.Now() + p.attemptTimeLeft(a, nominal/pace); end < soonest {
 			soonest, length = end, end-a.Start
-			slow = a.Ready != trace.Never && end-a.Ready > slowPace*nominal
+			slow = pace*slowPace < 1 || p.paces.misestimated()
 		}
 	}
 	return soonest, length, slow
@@ -67,16 +105,20 @@ func (p *graphPlanner) attemptTimeLeft(a sim.Attempt, whole float64) float64 {
 }
 
 // startCopy copies a task to the spare slot on which it could end soonest, if that is before it should end anyway.
-func (p *graphPlanner) startCopy(t model.TaskID, late float64) {
+// It reports whether it did.
+func (p *graphPlanner) startCopy(t model.TaskID, late float64) bool {
 	best, soonest := model.NodeID(model.None), late
-	sending := p.timeToSendOutputs(t)
-	tried := 0
+	work, shuffling, tried := p.paces.work(p.v, t), p.timeToShuffle(t), 0
 	for host := range p.v.FreeHosts {
 		tried++
 		if tried > maxIdleCandidates {
 			break
 		}
-		fetching, computing := p.v.EstimateFetch(t, host), p.v.Estimate(t)/p.Nodes[host].Speed
+		computing := work / p.Nodes[host].Speed
+		if seen := p.seen[host]; p.paces.loaded() && seen.pace > 0 && p.v.Now()-seen.at < freshShare*computing {
+			computing /= seen.pace
+		}
+		fetching, sending := p.v.EstimateFetch(t, host)+shuffling, p.timeToSendOutputs(t, host)
 		end := p.v.Now() + fetching + computing
 		cheap := fetching+sending <= movingShare*computing
 		if cheap && end+sending < late && end < soonest && !p.v.RunsOn(t, host) && p.canSpare(host, late) {
@@ -86,18 +128,32 @@ func (p *graphPlanner) startCopy(t model.TaskID, late float64) {
 	if best != model.None {
 		p.v.Start(t, best, trace.Reason{Rule: slowCopied, Score: soonest})
 	}
+	return best != model.None
 }
 
-// timeToSendOutputs is about how long what a task makes would take to get from another host to where it is wanted.
-func (p *graphPlanner) timeToSendOutputs(t model.TaskID) float64 {
-	if p.means == nil {
-		p.means = new(p.Means())
+// timeToShuffle takes a copy to fetch for as long as the slowest of a task's attempts did. While one still fetches,
+// that is unknown, and a copy would hold it up.
+func (p *graphPlanner) timeToShuffle(t model.TaskID) (longest float64) {
+	for a := range p.v.Attempts(t) {
+		switch {
+		case !p.tasks[t].Shuffles:
+		case a.Ready == trace.Never:
+			return unlimited
+		default:
+			longest = max(longest, a.Ready-a.Start)
+		}
 	}
+	return longest
+}
+
+// timeToSendOutputs is about how long what a task makes would take to get from another host to its own, where the plan
+// wants it.
+func (p *graphPlanner) timeToSendOutputs(t model.TaskID, from model.NodeID) float64 {
 	bytes := p.v.Task(t).Output
 	for _, o := range p.v.Outputs(t) {
 		bytes += p.v.Size(o)
 	}
-	return float64(float64(bytes) * p.means.PerByte)
+	return float64(bytes) / narrowest(p.Layout, from, p.tasks[t].Host)
 }
 
 // canSpare reports whether a host has more free slots than queued tasks that are planned to start before a time.

@@ -269,7 +269,7 @@ func (p *planner) waitsForRoom(s *slot) bool {
 				if !seen[o] && (p.v.Expects(cache, o) || p.v.HasCopy(cache, o)) {
 					seen[o] = true
 					pinned += float64(p.v.Size(o))
-					wait = max(wait, p.slotOf(a.Task, host).free-p.v.Now())
+					wait = max(wait, p.expectedEnd(a.Task, host)-p.v.Now())
 				}
 			}
 		}

@@ -2,7 +2,8 @@
 // that plan, and plans again when the run deviates from it. docs/algorithms.md describes the design.
 //
 // Before it trusts a plan, it simulates that and its rivals on what it can see (trials.go), and follows the best
-// (choice.go) until the trial is in doubt (takeover.go). The plans of the trial are kept for the run (book.go).
+// (choice.go). It does so again when jobs arrive, nodes change or tasks miss their estimates (paces.go), and the winner
+// takes over (takeover.go). The plans of a trial are kept for the run (book.go).
 //
 // Package solver makes the plans, and never sees the engine. This package follows them:
 //
@@ -40,8 +41,8 @@ type Options struct {
 }
 
 // newFollower returns a scheduler that follows only its own plans.
-func newFollower(o Options, book *planBook) *planner {
-	return &planner{Options: o, book: book, budget: budget{granted: reserveSteps}, tries: reserveTries}
+func newFollower(o Options, book *planBook, known *handOver) *planner {
+	return &planner{Options: o, book: book, known: known, budget: budget{granted: reserveSteps}, tries: reserveTries}
 }
 
 type planner struct {
@@ -49,6 +50,7 @@ type planner struct {
 	*solver.Layout
 	v     *sim.View
 	book  *planBook
+	known *handOver     // nil if it leads from the start
 	graph *graphPlanner // takes over if tasks wait for each other
 
 	slots   []slot
@@ -63,6 +65,7 @@ type planner struct {
 	tasks     []taskState    // by task
 	unplanned []model.TaskID // wait, and are in no slot's queue
 	speeds    speedEstimator
+	paces     paces
 	budget    budget
 
 	timetable
@@ -122,6 +125,9 @@ func (p *planner) setUp(v *sim.View) {
 	p.v = v
 	if v.HasGraph() {
 		p.graph = newGraphPlanner(v, p.Options, p.book)
+		if p.known != nil {
+			p.graph.takeOver(p.known)
+		}
 		return
 	}
 	tasks, _, jobs := p.v.Capacity()
@@ -145,17 +151,19 @@ func (p *planner) setUp(v *sim.View) {
 	p.cacheOf = make([]model.NodeID, len(p.Nodes))
 	p.toPrefetch = bitset.New[model.NodeID](len(p.Nodes))
 	p.findCaches(nil)
+	if p.known != nil {
+		p.takeOver()
+	}
 }
 
-// roomForCopies returns the bytes that a node can keep for later tasks. It is asked before anything has been
-// copied, when all the room that there will ever be is free.
+// roomForCopies returns the bytes that a node can keep for later tasks. Copies that may be evicted count as room.
 func (p *planner) roomForCopies(n model.NodeID) float64 {
 	kind := p.v.Topology().Nodes[n].Kind
 	if kind == model.Rack || kind == model.Host && !p.Prefetch && !p.v.Caches() {
 		return 0
 	}
-	free, _ := p.v.Room(n)
-	return free
+	free, evictable := p.v.Room(n)
+	return free + evictable
 }
 
 // handleEvents takes in the new events, and reports whether there were any.

@@ -3,6 +3,7 @@ package planner
 import (
 	"localitylab/algo/model"
 	"localitylab/algo/sched/planner/solver"
+	"localitylab/algo/sim"
 	"localitylab/algo/trace"
 )
 
@@ -18,6 +19,7 @@ func (p *planner) pollProgress() {
 	if now < p.nextPoll {
 		return
 	}
+	p.paces.observeAll(p.v)
 	var busy []int32
 	for _, item := range p.latest {
 		busy = append(busy, item.ID)
@@ -164,7 +166,7 @@ func (p *planner) rebalanceSlot(id int32) bool {
 		return false
 	}
 	for a := range p.v.Attempts(t) {
-		late = min(late, p.slotOf(a.Task, a.Host).free)
+		late = min(late, p.expectedEnd(t, a.Host))
 	}
 	best, _ := p.bestIdleSlots(t, true)
 	if best.end >= late {
@@ -175,14 +177,44 @@ func (p *planner) rebalanceSlot(id int32) bool {
 	return true
 }
 
-// slotOf returns the slot of a host that runs a task.
-func (p *planner) slotOf(t model.TaskID, host model.NodeID) *slot {
+// dropCopies kills all attempts at each task but the one that should end first, to free their slots for new tasks.
+func (p *planner) dropCopies() {
+	var losers []sim.Attempt
+	for t := range p.v.Running {
+		if p.v.Copies(t) == 1 {
+			continue
+		}
+		best, soonest := len(losers), unlimited
+		for a := range p.v.Attempts(t) {
+			id := p.slotRunning(t, a.Host)
+			p.updateExpectedEnd(id)
+			if p.slots[id].free < soonest {
+				best, soonest = len(losers), p.slots[id].free
+			}
+			losers = append(losers, a)
+		}
+		losers[best] = losers[len(losers)-1]
+		losers = losers[:len(losers)-1]
+	}
+	for _, a := range losers {
+		p.v.Kill(a)
+	}
+	p.handleEvents()
+}
+
+// slotRunning returns the slot of a host that runs a task, or None.
+func (p *planner) slotRunning(t model.TaskID, host model.NodeID) int32 {
 	for _, id := range p.slotsOf[host] {
 		if p.slots[id].running == t {
-			return &p.slots[id]
+			return id
 		}
 	}
-	return nil
+	return model.None
+}
+
+// expectedEnd returns when the attempt at a task on a host should end.
+func (p *planner) expectedEnd(t model.TaskID, host model.NodeID) float64 {
+	return p.slots[p.slotRunning(t, host)].free
 }
 
 func (p *planner) candidate(t model.TaskID, o placement) []trace.Candidate {

@@ -158,7 +158,7 @@ func (p *planner) expectedOutput(id model.JobID, job sim.Job) (
 			for _, n := range p.Path[a.Host] {
 				output[n] += bytes / float64(p.v.Copies(t))
 			}
-			mapsEnd = max(mapsEnd, p.slotOf(t, a.Host).free)
+			mapsEnd = max(mapsEnd, p.expectedEnd(t, a.Host))
 		}
 	}
 	return output, total, mapsEnd

@@ -64,13 +64,27 @@ func (p *planner) wantsPlan() bool {
 	now := p.v.Now()
 	deviated := p.deviation > replanDeviation*(p.plannedEnd-now) &&
 		now-p.plannedAt > replanAfter*(p.plannedEnd-p.plannedAt)
-	if p.v.WaitingCount() == 0 || len(p.unplanned) == 0 && !p.nodesChanged && !deviated {
+	if p.v.WaitingCount() == 0 || !p.hasManyUnplanned() && !p.nodesChanged && !deviated {
 		return false
 	}
 	return p.budget.spent == 0 || p.budget.left() >= p.overhead()
 }
 
+// A plan costs time in proportion to all waiting tasks, so a large one is kept until one task in so many is new.
+const (
+	smallPlan = 256 // tasks
+	newShare  = 8
+)
+
+func (p *planner) hasManyUnplanned() bool {
+	waiting := p.v.WaitingCount()
+	return len(p.unplanned) > 0 && (waiting <= smallPlan || len(p.unplanned)*newShare >= waiting)
+}
+
 func (p *planner) replan() {
+	if len(p.unplanned) > 0 {
+		p.dropCopies()
+	}
 	problem := p.snapshot()
 	if len(problem.Slots) == 0 {
 		return

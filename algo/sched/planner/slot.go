@@ -97,7 +97,7 @@ func (p *planner) start(t model.TaskID, id int32, reason trace.Reason) {
 // adoptMoved gives a slot to the attempt that the engine began, if it moved a task whose host had no route to its data.
 func (p *planner) adoptMoved(t model.TaskID) {
 	for a := range p.v.Attempts(t) {
-		if p.slotOf(t, a.Host) != nil {
+		if p.slotRunning(t, a.Host) != model.None {
 			continue
 		}
 		slots := p.slotsOf[a.Host]
@@ -137,6 +137,9 @@ func (p *planner) updateExpectedEnd(id int32) {
 		// Its own speed counts for more the further it has come.
 		done := p.v.Progress(a)
 		trust := min(1, done*trustPerProgress)
+		if p.paces.misestimated() {
+			trust = 1
+		}
 		if done > 0 {
 			whole = float64(trust*((now-a.Ready)/done)) + float64((1-trust)*whole)
 		}
@@ -148,7 +151,7 @@ func (p *planner) updateExpectedEnd(id int32) {
 
 // endIfStarted estimates when a task that started on a host now would end.
 func (p *planner) endIfStarted(t model.TaskID, host model.NodeID) float64 {
-	return p.v.Now() + p.fetchTime(t, host) + p.v.Estimate(t)/p.speed(host)
+	return p.v.Now() + p.fetchTime(t, host) + p.paces.work(p.v, t)/p.speed(host)
 }
 
 // fetchTime estimates how long a task that started on a host now would wait for its inputs.

@@ -24,6 +24,10 @@ func (p *planner) snapshot() *solver.Problem {
 		state := p.tasks[t]
 		if state.queued {
 			next.PreviousHost = p.slots[state.slot].host
+		} else if p.known != nil {
+			if ran, seen := p.known.ran[t]; seen {
+				next.PreviousHost = ran.Host
+			}
 		}
 		for _, o := range spec.Inputs {
 			if _, known := objects[o]; !known {

@@ -48,7 +48,7 @@ func (p *speedEstimator) mean() float64 {
 }
 
 func (p *planner) speed(host model.NodeID) float64 {
-	if !p.offPlan {
+	if !p.offPlan || p.paces.misestimated() {
 		return p.Nodes[host].Speed
 	}
 	return float64(p.Nodes[host].Speed * p.speeds.of(host))

@@ -1,27 +1,60 @@
 package planner
 
 import (
+	"slices"
+
 	"localitylab/algo/model"
-	"localitylab/algo/sim"
-	"localitylab/algo/trace"
+	"localitylab/algo/sched/planner/solver"
 )
 
-// takeOver catches up with a run that a rival has led so far, from the arrivals and the finished tasks that it missed.
-func (p *planner) takeOver(missed []sim.Event) {
-	if p.graph != nil {
-		p.graph.takeOver(missed)
-		return
+// handOver is what a follower that takes over a run is told, beside the events of a recap.
+type handOver struct {
+	ran     map[model.TaskID]solver.Assignment // in the trial that won last; the first plan starts from it
+	arrived int                                // tasks, since that trial
+	speeds  speedEstimator
+	paces   paces
+}
+
+// handOver returns nil before the run has begun.
+func (c *chooser) handOver() *handOver {
+	if c.leader == nil {
+		return nil
 	}
-	for _, event := range missed {
-		if event.Kind == sim.JobArrived {
-			p.jobArrived(event.Job)
-		} else {
-			p.noteOutput(event)
+	h := &handOver{ran: c.leader.ran, arrived: c.arrived, paces: c.paces}
+	if p, own := c.leader.Scheduler.(*planner); own {
+		h.speeds = p.speeds
+		if p.graph != nil {
+			h.speeds = p.graph.speeds
 		}
 	}
-	for t := range p.v.Waiting {
-		p.taskWaits(t)
+	if h.speeds.count == 0 && c.paces.loaded() {
+		h.speeds = speedEstimator{all: c.paces.all, count: c.paces.count, uneven: true}
 	}
+	return h
+}
+
+// pass gives a follower that has read the recap the speeds, and leaves it the steps of search of the new tasks only.
+func (h *handOver) pass(speeds *speedEstimator, b *budget) {
+	hosts := speeds.hosts
+	copy(hosts, h.speeds.hosts)
+	*speeds = h.speeds
+	speeds.hosts = hosts
+	if h.arrived < b.tasks {
+		old := float64(b.fresh*float64(b.tasks-h.arrived)) / float64(b.tasks)
+		b.fresh -= old
+		b.granted -= old
+	}
+}
+
+// takeOver catches up with a run that another scheduler has led so far.
+func (p *planner) takeOver() {
+	p.handleEvents()
+	p.known.pass(&p.speeds, &p.budget)
+	p.paces, p.offPlan = p.known.paces, true
+	p.unplanned = slices.DeleteFunc(p.unplanned, func(t model.TaskID) bool {
+		p.tasks[t].unplanned = p.v.IsWaiting(t)
+		return !p.tasks[t].unplanned
+	})
 	for _, host := range p.Hosts {
 		slots := p.slotsOf[host]
 		for a := range p.v.AttemptsOn(host) {
@@ -29,32 +62,21 @@ func (p *planner) takeOver(missed []sim.Event) {
 			p.updateExpectedEnd(slots[0])
 			slots = slots[1:]
 		}
-		for _, id := range slots {
-			p.reindex(id)
-		}
 	}
-	p.offPlan = true
-	p.v.RefreshAll()
 }
 
-func (p *graphPlanner) takeOver(missed []sim.Event) {
-	for _, event := range missed {
-		if event.Kind == sim.JobArrived {
-			p.jobArrived(event.Job)
-		} else {
-			p.tasks[event.Task].Host = event.Node
-			p.finished++
+func (p *graphPlanner) takeOver(h *handOver) {
+	for t := range model.TaskID(len(p.tasks)) {
+		if ran, seen := h.ran[t]; seen && !p.v.IsDone(t) {
+			p.tasks[t].Assignment = ran
 		}
 	}
-	for t := range model.TaskID(len(p.tasks)) {
-		p.tasks[t].computing = trace.Never
-	}
+	p.handleEvents()
+	h.pass(&p.speeds, &p.budget)
+	p.paces = h.paces
 	for _, host := range p.Hosts {
 		for a := range p.v.AttemptsOn(host) {
-			p.tasks[a.Task].Host = host
+			p.tasks[a.Task].Host, p.tasks[a.Task].computing = host, a.Ready
 		}
-	}
-	for t := range p.v.Waiting {
-		p.review(t)
 	}
 }

@@ -3,6 +3,9 @@
 package policy
 
 import (
+	"math/rand/v2"
+
+	"localitylab/algo/internal/random"
 	"localitylab/algo/model"
 	"localitylab/algo/scenario"
 	"localitylab/algo/trace"
@@ -33,6 +36,14 @@ type Set struct {
 	Keeper   Keeper
 	Ranker   Ranker
 	budget   *budget
+	streams  []*rand.Rand
+}
+
+// Reseed changes all that the policies have yet to draw.
+func (s Set) Reseed(seed uint64) {
+	for i, stream := range s.streams {
+		*stream = *random.Stream(seed+uint64(i), "policy")
+	}
 }
 
 // MostStored returns the most bytes that extra copies have taken at one time.
@@ -50,18 +61,22 @@ func For(m *model.Model, s Store) (set Set) {
 		set.Keeper, set.Ranker = c, c
 	}
 	if len(m.Failures) > 0 && m.RepairAfter != never {
-		set.Policies = append(set.Policies, newRepair(m, s))
+		r := newRepair(m, s)
+		set.Policies, set.streams = append(set.Policies, r), append(set.streams, r.rng)
 	}
 	if m.Policies.Write != "" {
-		set.Policies = append(set.Policies, newWriteBack(m, s))
+		w := newWriteBack(m, s)
+		set.Policies, set.streams = append(set.Policies, w), append(set.streams, w.rng)
 	}
 	switch {
 	case m.Policies.Replicate == scenario.ByPopularity:
 		p := newPopularity(m, s)
 		set.Policies, set.budget = append(set.Policies, p), p.budget
+		set.streams = append(set.streams, p.rng)
 	case m.Policies.Replicate == scenario.ByReads && set.Keeper == nil: // a cache keeps every read already
 		r := newReads(m, s)
 		set.Policies, set.Keeper, set.budget = append(set.Policies, r), r, r.budget
+		set.streams = append(set.streams, r.rng)
 	}
 	return set
 }
