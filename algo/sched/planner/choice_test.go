@@ -89,6 +89,20 @@ func TestItFollowsARuleThatEndsSoonerAndSaysSo(t *testing.T) {
 	}
 }
 
+// As above, HEFT fetches while it computes. The job comes at 100 s, after one that any rule does equally well.
+func TestALaterJobGetsItsOwnTrials(t *testing.T) {
+	m := simtest.Parse(t, `{"nodes": [{"id": "o", "kind": "site", "bandwidth": 10}, {"id": "h", "kind": "host"}],
+		"data": [{"id": "a", "size": 100, "at": ["o"]}, {"id": "b", "size": 100, "at": ["o"]}],
+		"jobs": [{"id": "j", "arrival": 100}],
+		"tasks": [{"id": "first", "work": 1}, {"id": "t", "work": 10, "inputs": ["a"], "job": "j"},
+			{"id": "u", "work": 10, "inputs": ["b"], "job": "j"}]}`)
+	heft := planner.Rival{Name: "heft", New: func() sim.Scheduler { return listed(t, "heft") }}
+	result := finish(t, m, planner.New(planner.Options{Effort: 1, Rivals: []planner.Rival{heft}}))
+	if want := 100.0 + 10 + 2*10; !simtest.Close(result.End, want) {
+		t.Errorf("it ends at %v, want %v", result.End, want)
+	}
+}
+
 func TestAStopDuringATrialEndsTheRun(t *testing.T) {
 	m := simtest.Parse(t, `{"topology": {"generator": "grid"}, "workload": {"generator": "random"}}`)
 	stop, calls := errors.New("stop"), 0

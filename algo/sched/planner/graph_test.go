@@ -101,3 +101,14 @@ func TestPlanningAGraphCanBeStopped(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+// Outputs take far longer to leave a site than a task takes, but nothing to reach another host of it.
+func TestUnderLoadATaskIsCopiedWithinItsSite(t *testing.T) {
+	loaded := scenario.Scenario{Load: &scenario.Load{Period: 30, Min: 0.1, Max: 1}}
+	m := recipes(t, loaded, "grid sites=2 hosts=4 origin=false", "chains width=2 depth=3 size=100GB")
+	attempts := run(t, m, Options{Prefetch: true, Effort: 0.2}).Trace.Attempts
+	copyWon := func(a trace.Attempt) bool { return a.Reason.Rule == slowCopied && a.Outcome == trace.Done }
+	if !slices.ContainsFunc(attempts, copyWon) {
+		t.Error("no copy of a slow task won")
+	}
+}

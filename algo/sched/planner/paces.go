@@ -20,8 +20,13 @@ func (p *paces) misestimated() bool { return p.uneven() && !p.loaded() }
 
 func (p *paces) uneven() bool { return p.slow || p.fast }
 
+// loadedPace is a mean pace that wrong estimates seldom cause, since they err in both directions.
+const loadedPace = 0.85
+
 // loaded reports whether hosts seem to be slowed by load, so that a copy of a slow task may be faster.
-func (p *paces) loaded() bool { return p.differ || p.slow && !p.fast }
+func (p *paces) loaded() bool {
+	return p.differ || p.slow && !p.fast || p.all.expected < loadedPace*p.all.actual
+}
 
 // paceOf returns 0 for an attempt that has not come far enough to tell.
 func paceOf(v *sim.View, a sim.Attempt) float64 {

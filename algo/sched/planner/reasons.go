@@ -51,7 +51,8 @@ var (
 			"and the tasks planned before it on {host} were not ready",
 		expectedEnd)
 	slowCopied = rule("slow-copied",
-		"it was computing slowly, and a copy on {host}, which the plan could spare, may finish sooner, at {score}",
+		"tasks were missing their estimates, "+
+			"and a copy on {host}, which the plan could spare, may finish sooner, at {score}",
 		expectedEnd)
 	leastMissing = rule("least-missing",
 		"no plan covered it yet, and of the free hosts {host} lacked least of its input", "")

@@ -9,7 +9,7 @@ import (
 
 // handOver is what a follower that takes over a run is told, beside the events of a recap.
 type handOver struct {
-	ran     map[model.TaskID]solver.Assignment // in the trial that won last; the first plan starts from it
+	ran     map[model.TaskID]solver.Assignment // in the last plan, or a rival's trial; the first plan starts from it
 	arrived int                                // tasks, since that trial
 	speeds  speedEstimator
 	paces   paces
@@ -22,15 +22,35 @@ func (c *chooser) handOver() *handOver {
 	}
 	h := &handOver{ran: c.leader.ran, arrived: c.arrived, paces: c.paces}
 	if p, own := c.leader.Scheduler.(*planner); own {
-		h.speeds = p.speeds
+		h.speeds, h.ran = p.speeds, p.planned()
 		if p.graph != nil {
-			h.speeds = p.graph.speeds
+			h.speeds, h.ran = p.graph.speeds, p.graph.planned()
 		}
 	}
 	if h.speeds.count == 0 && c.paces.loaded() {
 		h.speeds = speedEstimator{all: c.paces.all, count: c.paces.count, uneven: true}
 	}
 	return h
+}
+
+func (p *planner) planned() map[model.TaskID]solver.Assignment {
+	plan := map[model.TaskID]solver.Assignment{}
+	for id := range p.slots {
+		for _, t := range p.slots[id].queue {
+			plan[t] = solver.Assignment{Host: p.slots[id].host}
+		}
+	}
+	return plan
+}
+
+func (p *graphPlanner) planned() map[model.TaskID]solver.Assignment {
+	plan := map[model.TaskID]solver.Assignment{}
+	for t := range model.TaskID(len(p.tasks)) {
+		if p.tasks[t].Host != model.None {
+			plan[t] = p.tasks[t].Assignment
+		}
+	}
+	return plan
 }
 
 // pass gives a follower that has read the recap the speeds, and leaves it the steps of search of the new tasks only.

@@ -160,9 +160,7 @@ func (w *watchedRival) Decide(v *sim.View) {
 	}
 	for _, event := range v.Pending() {
 		if isFinish(event) && w.decisions > 0 {
-			w.ran[event.Task] = solver.Assignment{
-				ID: event.Task, Host: event.Node, Priority: int32(len(w.ran)), Start: event.Start, End: v.Now(),
-			}
+			w.note(event.Task, event.Node, event.Start, v.Now())
 		}
 	}
 	if w.decisions == 0 {
@@ -170,4 +168,15 @@ func (w *watchedRival) Decide(v *sim.View) {
 	}
 	w.decisions++
 	v.Delegate(w.rival, nil) // a trial has no trace
+	if left := len(w.tasks) - len(w.ran); left > 0 && left <= v.RunningCount() {
+		for t := range v.Running { // no decision follows the end of the last
+			for a := range v.Attempts(t) {
+				w.note(t, a.Host, a.Start, v.Now())
+			}
+		}
+	}
+}
+
+func (w *watchedRival) note(t model.TaskID, host model.NodeID, start, end float64) {
+	w.ran[t] = solver.Assignment{ID: t, Host: host, Priority: int32(len(w.ran)), Start: start, End: end}
 }
