@@ -37,6 +37,13 @@ func All(m *model.Model, hook progress.Hook) ([]report.Bound, error) {
 			others = append(others, compute(simple))
 		}
 	}
+	if f.speed > 0 && f.pause() {
+		best := simple
+		for _, b := range others {
+			best = max(best, b.Value)
+		}
+		others = append(others, f.overlap(best))
+	}
 	for _, b := range others {
 		if b.Value > simple*(1+leastGain) {
 			bounds = append(bounds, b)

@@ -55,7 +55,8 @@ func checkBelow(t *rapid.T, m *model.Model, makespan float64) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, b := range bounds {
+	// All leaves the overlap out where another bound says more.
+	for _, b := range append(bounds, newFacts(m, nil).overlap(0)) {
 		if !(b.Value >= 0 && b.Value <= makespan*(1+1e-12)) {
 			t.Fatalf("a schedule ends at %v, but %+v", makespan, b)
 		}
