@@ -262,7 +262,9 @@ func (x *inputIndex) set(o model.ObjectID, place model.NodeID, bytes int64) (cha
 	case object.places == nil && x.v.Topology().Nodes[place].Kind == model.Host:
 		object.places = append(make([]share, 0, fewPlaces), share{place, bytes})
 	case !known:
-		object.places = slices.Insert(object.places, i, share{place, bytes})
+		object.places = append(object.places, share{})
+		copy(object.places[i+1:], object.places[i:])
+		object.places[i] = share{place, bytes}
 	case bytes == 0:
 		object.places, object.lost = slices.Delete(object.places, i, i+1), true
 	default:

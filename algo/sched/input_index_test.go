@@ -1,6 +1,7 @@
 package sched
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"testing"
@@ -56,7 +57,7 @@ func TestTheIndexAndItsRankingAgreeWithAScan(t *testing.T) {
 				for task := range v.Waiting {
 					want = append(want, ranked{rank: rank{major: -v.Affinity(task, host)}, id: int32(task)})
 				}
-				slices.SortFunc(want, compareRanked)
+				slices.SortStableFunc(want, func(a, b ranked) int { return cmp.Compare(a.major, b.major) })
 				count := 1 + v.Rand().IntN(20)
 				got := waiting.best(search{place: v.Topology().Place(host), count: count})
 				if want = want[:min(count, len(want))]; !slices.Equal(got, want) {

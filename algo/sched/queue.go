@@ -20,15 +20,8 @@ type ranked struct {
 // worst comes after every other entry.
 var worst = ranked{rank: rank{major: math.MaxInt64}}
 
-func compareRanked(a, b ranked) int {
-	switch {
-	case a.before(b):
-		return -1
-	case b.before(a):
-		return +1
-	}
-	return int(a.standsFor - b.standsFor)
-}
+// reversed returns an entry whose order among reversed ones is the opposite.
+func (a ranked) reversed() ranked { return ranked{rank: rank{-a.major, -a.minor}, id: -a.id} }
 
 func (a ranked) before(b ranked) bool {
 	if a.major != b.major {

@@ -1,8 +1,6 @@
 package sched
 
 import (
-	"slices"
-
 	"localitylab/algo/internal/bitset"
 	"localitylab/algo/model"
 	"localitylab/algo/sim"
@@ -28,12 +26,14 @@ type ranking struct {
 	standIns map[objectAt]standIn     // see ranking_readers.go
 	stale    []int                    // by place: entries found out of date since its heap was compacted
 	kept     bitset.Set[model.TaskID] // scratch
-	chosen   []ranked                 // what bestOf returns
+	chosen   heap                     // what bestOf returns
 	found    []ranked                 // what best returns
 	aside    []ranked                 // scratch: popped by collect, to be pushed back
 }
 
-// newRanking returns a ranking that the index keeps up to date.
+// newRanking returns a ranking that the index keeps up to date. Inlining it would add to the download.
+//
+//go:noinline
 func (x *inputIndex) newRanking(eligible func(model.TaskID) bool, rank func(model.TaskID, int64) rank) *ranking {
 	r := &ranking{
 		rank: rank, eligible: eligible, inputs: x, at: make([]heap, len(x.columns)), standIns: map[objectAt]standIn{},
@@ -214,7 +214,9 @@ func (r *ranking) keep(entry ranked, count int) {
 			at = i + 1
 		}
 	}
-	r.found = slices.Insert(r.found, at, entry)
+	r.found = append(r.found, entry)
+	copy(r.found[at+1:], r.found[at:])
+	r.found[at] = entry
 	r.found = r.found[:min(count, len(r.found))]
 }
 

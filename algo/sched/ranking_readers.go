@@ -1,10 +1,6 @@
 package sched
 
-import (
-	"slices"
-
-	"localitylab/algo/model"
-)
+import "localitylab/algo/model"
 
 // Where storage is tight, an object with many readers comes and goes far more often than any of them starts. So only
 // its best few readers are listed at a place that gains it, and the last of those stands for the rest. If a search gets
@@ -52,31 +48,35 @@ func (r *ranking) listReaders(o model.ObjectID, place model.NodeID, count int) {
 	}
 	best := r.bestOf(readers, place, count)
 	if len(best) == count {
-		best[count-1].standsFor = o + 1
-		r.standIns[objectAt{o, place}] = standIn{best[count-1], count}
+		best[0].standsFor = o + 1
+		r.standIns[objectAt{o, place}] = standIn{best[0], count}
 	}
 	for _, entry := range best {
 		r.pushAt(place, entry)
 	}
 }
 
-// bestOf returns the entries at a place of the best eligible tasks among some, best first.
+// bestOf returns the entries at a place of the best eligible tasks among some. The worst of them is first.
 func (r *ranking) bestOf(tasks []model.TaskID, place model.NodeID, count int) []ranked {
-	best, bound := r.chosen[:0], worst
+	r.chosen = r.chosen[:0]
+	bound := worst
 	for _, t := range tasks {
 		entry := r.entry(t, r.inputs.own(t, place))
 		if !entry.before(bound) || !r.eligible(t) {
 			continue
 		}
-		best = append(best, entry)
-		if len(best) == 2*count {
-			slices.SortFunc(best, compareRanked)
-			best, bound = best[:count], best[count-1]
+		if len(r.chosen) == count {
+			r.chosen.pop()
+		}
+		r.chosen.push(entry.reversed())
+		if len(r.chosen) == count {
+			bound = r.chosen[0].reversed()
 		}
 	}
-	slices.SortFunc(best, compareRanked)
-	r.chosen = best
-	return best[:min(count, len(best))]
+	for i, entry := range r.chosen {
+		r.chosen[i] = entry.reversed()
+	}
+	return r.chosen
 }
 
 // standing returns how many readers were listed along with an entry, or 0 if it stands for no others now.
