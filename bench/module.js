@@ -4,7 +4,8 @@
 //   node bench/module.js run|compare|assign|inspect|risk|study FILE... [--scheduler NAME] [--trace] [--time]
 //
 // --warm makes the call twice and prints the second result. Otherwise the worker has only its idle time to warm in.
-// --wall prints instead the seconds from the call to its result, once the worker has started.
+// --wall prints instead the seconds from the call to its result, once the worker has started. With --time, a run's
+// are divided into simulating and the rest: reading, building, bounds and the answer.
 
 import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
@@ -47,7 +48,10 @@ try {
       await new Promise((resolve) => setTimeout(resolve, warm ? 1000 : 4000));
       const began = performance.now();
       const result = await lab[command](input, JSON.parse(options));
-      return JSON.stringify(wall ? (performance.now() - began) / 1000 : result);
+      const seconds = (performance.now() - began) / 1000;
+      if (!wall) return JSON.stringify(result);
+      const { elapsed } = result;
+      return JSON.stringify(elapsed === undefined ? seconds : { simulating: elapsed, rest: seconds - elapsed });
     },
     { url: site.url, count: files.length, command, options: JSON.stringify(options), warm, wall },
   );

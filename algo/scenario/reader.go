@@ -1,7 +1,6 @@
 package scenario
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -23,6 +22,8 @@ type reader struct {
 	// Names, and lists of them, are cut from these, since a million small allocations cost more than reading.
 	arena scan.Arena
 	lists []string
+
+	sizes [16]spelledSize // by the hash of the text
 
 	pacer   progress.Pacer
 	stopped error // what the hook returned
@@ -46,8 +47,12 @@ func (r *reader) document(s *Scenario) error {
 // value reads into one field of a struct.
 func (r *reader) value(into any) error {
 	switch p := into.(type) {
-	case *string, *units.Seconds, *units.Bytes: // the commonest
-		return r.scalar(into)
+	case *string: // the commonest come first
+		return r.name(p)
+	case *units.Seconds:
+		return r.seconds(p)
+	case *units.Bytes:
+		return r.size(p)
 	case *[]string:
 		return r.names(p)
 	case *[]Node:
@@ -193,76 +198,12 @@ func (r *reader) list(things string, limit int, read func() error) error {
 	}
 }
 
-// object reads an object, and returns a bit for each field that it gave a value.
-func (r *reader) object(into fields) (given uint64, err error) {
-	var seen uint64
-	err = r.members(func(key []byte) error {
-		i := into.find(key)
-		switch {
-		case i < 0 && string(key) == "$schema": // for editors
-			return r.skip()
-		case i < 0:
-			return r.atLastWord(&fault.Error{
-				Problem: "unknown key " + fault.Quote(string(key)),
-				Fix:     fault.DidYouMean(string(key), into.keys()),
-			})
-		case seen&(1<<i) != 0:
-			return r.duplicateKey(string(key))
-		}
-		seen |= 1 << i
-		if r.peek() == 'n' {
-			return r.skip()
-		}
-		given |= 1 << i
-		return r.field(&into[i])
-	})
-	if err != nil {
-		return given, err
-	}
-	for i := range into {
-		if into[i].required && given&(1<<i) == 0 {
-			return given, &fault.Error{Problem: fmt.Sprintf("the key %q is missing", into[i].key), Fix: "add it"}
-		}
-	}
-	return given, nil
-}
-
-func (r *reader) field(f *field) error {
-	err := r.value(f.pointer)
-	if err == nil && f.nonzero && f.value.IsZero() {
-		err = &fault.Error{Problem: "the value is zero", Fix: "use a positive value, or leave the key out"}
-	}
-	if err == nil || errors.Is(err, errNoLimit) {
-		return nil
-	}
-	return fault.Under(f.key, err)
-}
-
-// members calls read with each key of an object, which must then read the key's value.
-func (r *reader) members(read func(key []byte) error) error {
-	if err := r.open('{', "an object in curly brackets"); err != nil {
-		return err
-	}
-	for i := 0; ; i++ {
-		if more, err := r.more(i, '}'); !more {
-			return err
-		}
-		key, err := r.key()
-		if err == nil {
-			err = read(key)
-		}
-		if err != nil {
-			return err
-		}
-	}
-}
-
 // names reads a list of names, or one name alone.
 func (r *reader) names(into *[]string) error {
 	r.scratch = r.scratch[:0]
 	if r.peek() == '"' {
 		*into = make([]string, 1)
-		return r.scalar(&(*into)[0])
+		return r.name(&(*into)[0])
 	}
 	err := r.list("names", MaxReferences, func() error {
 		name, err := r.word()
@@ -312,7 +253,7 @@ const generatorKey = "generator"
 func (r *reader) recipe(into *Recipe) error {
 	*into = Recipe{}
 	if r.peek() == '"' {
-		return r.scalar(&into.Generator)
+		return r.name(&into.Generator)
 	}
 	if err := r.settings(&into.Settings); err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"localitylab/algo/fault"
+	"localitylab/algo/internal/scan"
 	"localitylab/algo/units"
 )
 
@@ -22,8 +23,6 @@ func (r *reader) scalar(into any) error {
 	}
 	text := r.arena.Keep(raw)
 	switch p := into.(type) {
-	case *string:
-		*p = text
 	case *Kind:
 		*p = Kind(strings.ToLower(strings.TrimSpace(text)))
 	case *Cache:
@@ -45,10 +44,6 @@ func (r *reader) scalar(into any) error {
 		*p, err = units.ParseCount(text)
 	case *uint64:
 		*p, err = ParseSeed(text)
-	case *units.Bytes:
-		*p, err = units.ParseBytes(text)
-	case *units.Seconds:
-		*p, err = units.ParseSeconds(text)
 	case *units.Rate:
 		*p, err = parseOrNoLimit("unlimited", text, units.ParseRate)
 	case **units.Bytes:
@@ -59,6 +54,67 @@ func (r *reader) scalar(into any) error {
 		panic(fmt.Sprintf("scenario: no reader for %T", into))
 	}
 	return err
+}
+
+func (r *reader) name(into *string) error {
+	raw, err := r.word()
+	*into = r.arena.Keep(raw)
+	return err
+}
+
+func (r *reader) seconds(into *units.Seconds) error {
+	raw, err := r.word()
+	if err != nil {
+		return err
+	}
+	if v, ok := shortDecimal(raw); ok {
+		*into = units.Seconds(v)
+		return nil
+	}
+	*into, err = units.ParseSeconds(string(raw))
+	return err
+}
+
+// shortDecimal reads digits with at most one point among them. So few digits and their power of ten are exact in a
+// float, which makes their quotient the nearest to the number.
+func shortDecimal(text []byte) (v float64, ok bool) {
+	const mostDigits = 15
+	if len(text) == 0 || len(text) > mostDigits || plainNumber(text) != len(text) {
+		return 0, false
+	}
+	var digits, power int64
+	for _, c := range text {
+		if c == '.' {
+			power = 1
+			continue
+		}
+		digits, power = 10*digits+int64(c-'0'), 10*power
+	}
+	return float64(digits) / float64(max(power, 1)), true
+}
+
+// spelledSize is a size that was read lately. Blocks mostly have one, and its unit is slow to read.
+type spelledSize struct {
+	text string
+	size units.Bytes
+}
+
+func (r *reader) size(into *units.Bytes) error {
+	raw, err := r.word()
+	if err != nil {
+		return err
+	}
+	recent := &r.sizes[scan.Hash(0, raw)%uint64(len(r.sizes))]
+	if recent.text == "" || !scan.Equal(raw, recent.text) {
+		text := r.arena.Keep(raw)
+		size, err := units.ParseBytes(text)
+		if err != nil {
+			return err
+		}
+		*recent = spelledSize{text, size}
+	}
+	*into = recent.size
+	return nil
 }
 
 // ParseSeed reads a seed.

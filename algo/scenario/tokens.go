@@ -76,6 +76,16 @@ func (t *tokens) key() ([]byte, error) {
 	return key, err
 }
 
+// takeKey passes a key and its colon if they are written just so, after the quote that comes next.
+func (t *tokens) takeKey(key string) bool {
+	end := t.at + 1 + len(key)
+	if end+1 >= len(t.text) || t.text[end] != '"' || t.text[end+1] != ':' || !scan.Equal(t.text[t.at+1:end], key) {
+		return false
+	}
+	t.at, t.end = end+2, end+1
+	return true
+}
+
 // word returns the text of a string, a number or a boolean.
 func (t *tokens) word() ([]byte, error) {
 	kind := t.peek()

@@ -1,10 +1,11 @@
 package ops
 
 import (
-	"strings"
+	"bytes"
 
 	"localitylab/algo"
 	"localitylab/algo/progress"
+	"localitylab/algo/scenario"
 )
 
 // warmUps between them take the engine's usual paths: local and remote reads, shuffles, and staging at sites.
@@ -15,7 +16,7 @@ var warmUps = []string{
 		"workload": {"generator": "disjointed", "tasks": 2000}}`,
 }
 
-// warmingRounds is how often each must run for Chromium to have optimised the engine.
+// warmingRounds is how often each must run for Chromium to have optimised the reader and the engine.
 const warmingRounds = 12
 
 // Warm runs small scenarios and keeps nothing. A browser optimises code only once it has run for a while, so
@@ -25,17 +26,30 @@ func Warm(hook progress.Hook) error {
 		if err := hook.Report("warming", 0, 0); err != nil {
 			return err
 		}
-		s, _, err := algo.Load([]algo.File{{Name: "warm.json", Reader: strings.NewReader(recipe)}}, algo.LoadOptions{})
-		if err != nil {
-			return err
-		}
-		p, err := algo.PrepareWith(s, algo.Options{Progress: hook})
-		for round := 0; err == nil && round < warmingRounds; round++ {
-			_, err = algo.Run(p, algo.RunOptions{Progress: hook})
-		}
-		if err != nil {
-			return err
+		text := []byte(recipe)
+		for round := range warmingRounds {
+			p, err := loadAndRun(text, hook)
+			if err != nil {
+				return err
+			}
+			if round == 0 { // the others read lists, as a large file has
+				text = scenario.Encode(p.Scenario)
+			}
 		}
 	}
 	return nil
+}
+
+func loadAndRun(text []byte, hook progress.Hook) (*algo.Prepared, error) {
+	file := algo.File{Name: "warm.json", Reader: bytes.NewReader(text), Size: int64(len(text))}
+	s, _, err := algo.Load([]algo.File{file}, algo.LoadOptions{Progress: hook})
+	if err != nil {
+		return nil, err
+	}
+	p, err := algo.PrepareWith(s, algo.Options{Progress: hook})
+	if err != nil {
+		return nil, err
+	}
+	_, err = algo.Run(p, algo.RunOptions{Progress: hook})
+	return p, err
 }

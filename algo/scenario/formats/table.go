@@ -22,8 +22,11 @@ func table() importer {
 		},
 		limit: 256 * megabyte,
 		recognises: func(h *head) bool {
+			if h.isJSON() {
+				return false
+			}
 			_, _, found := findHeader(bytes.TrimLeft(h.whole, "\n"))
-			return !h.isJSON() && (found || findIncompleteHeader(h.text, true) != nil)
+			return found || findIncompleteHeader(h.text, true) != nil
 		},
 		read: readTable,
 	}
