@@ -50,6 +50,13 @@ func TestBoundsWorkedByHand(t *testing.T) {
 				tasks(1, `"work": 1, "inputs": ["d"]`)},
 		{"one of two slots runs two of three tasks", "whole tasks", 8,
 			`"nodes": [{"id": "h", "kind": "host", "slots": 2}], ` + tasks(3, `"work": 4`)},
+		{"blocks reach i at 3 s and 6 s, so it is quicker for a slot of h to run two tasks",
+			"whole tasks", 10,
+			`"nodes": [{"id": "h", "kind": "host", "slots": 2},
+				{"id": "i", "kind": "host", "slots": 2, "bandwidth": 10}],
+			"data": [{"id": "a", "size": 30, "at": ["h"]}, {"id": "b", "size": 30, "at": ["h"]},
+				{"id": "c", "size": 30, "at": ["h"]}, {"id": "d", "size": 30, "at": ["h"]}], ` +
+				tasks(4, `"work": 5, "inputs": ["#"]`)},
 		{"4 s of maps, then a reduce of 5 s", "maps, then reduces", 9,
 			`"nodes": [{"id": "h", "kind": "host", "slots": 2}],
 				"jobs": [{"id": "j", "reduces": 1, "reduceWork": 5}], ` +

@@ -25,7 +25,8 @@ func (f *facts) overlap(floor float64) report.Bound {
 	end := floor
 	for _, fewestInputs := range [...]int{1, 3} {
 		if c := f.newCover(fewestInputs); c != nil && f.pause() {
-			end = earliest(end, func(by float64) bool { return covers(f.workBy(by, held, c.shortest, c.within), c.work) })
+			allows := func(by float64) bool { return covers(f.workBy(by, held, c.shortest, c.within), c.work) }
+			end = earliest(end, allows)
 		}
 	}
 	if end == floor {

@@ -127,6 +127,7 @@ func (f *facts) wholeTasks(floor float64) report.Bound {
 	if float64(len(f.Tasks)) > min(fewTasksPerSlot*slots, mostWholeTasks) {
 		return b
 	}
+	wave := f.newFirstWave(slots)
 	works := make([]float64, len(f.Tasks))
 	for i := range f.Tasks {
 		works[i] = f.Tasks[i].Work
@@ -143,29 +144,40 @@ func (f *facts) wholeTasks(floor float64) report.Bound {
 			least, most, count := works[first], works[last], float64(len(works)-first)
 			capped := before[last] - before[first] + float64(most*float64(len(works)-last))
 			for _, part := range [...]float64{-2, 0, 0.4, 0.6, 0.8} { // any share below 1 gives a valid bound
-				less := float64(part * least)
-				b.Value = earliest(b.Value, func(end float64) bool {
-					// The margin is for the difference of two long sums.
-					return covers(room(classes, end, least, most, less)+float64(rounding*f.work),
-						capped-float64(count*less))
-				})
+				v := valuation{least: least, most: most, less: float64(part * least)}
+				// The margin is for the difference of two long sums.
+				need := capped - float64(count*v.less) - float64(rounding*f.work)
+				b.Value = earliest(b.Value, func(end float64) bool { return covers(room(classes, end, v), need) })
+				if wave != nil && !covers(room(classes, b.Value-wave.longest, v), need) {
+					b.Value = earliest(b.Value, func(end float64) bool { return covers(wave.room(end, v), need) })
+				}
 			}
 		}
 	}
 	return b
 }
 
-// room returns the most value that the slots can hold by a time, when tasks have at least so much work,
-// and one is value its work, up to most, less a constant that is below least.
-func room(classes []slotClass, end, least, most, less float64) (total float64) {
+// valuation counts only the tasks that have at least so much work. It values each at its work, up to most, less a
+// constant that is below least.
+type valuation struct{ least, most, less float64 }
+
+// inSlot returns the most value that fits in a slot's capacity for work.
+func (v valuation) inSlot(capacity float64) (best float64) {
+	if capacity < v.least {
+		return 0
+	}
+	fit, full := math.Floor(capacity/v.least), math.Floor(capacity/v.most)
+	// The value is concave in the number of tasks, so the best is at its bend or its end.
+	for _, n := range [...]float64{full, min(fit, full+1), fit} {
+		best = max(best, min(capacity, float64(n*v.most))-float64(n*v.less))
+	}
+	return best
+}
+
+// room returns the most value that the slots can hold by a time.
+func room(classes []slotClass, end float64, v valuation) (total float64) {
 	for _, c := range classes {
-		capacity := float64(float64(end*c.speed) * (1 + rounding))
-		fit, full, best := math.Floor(capacity/least), math.Floor(capacity/most), 0.0
-		// The value is concave in the number of tasks, so the best is at its bend or its end.
-		for _, n := range [...]float64{full, min(fit, full+1), fit} {
-			best = max(best, min(capacity, float64(n*most))-float64(n*less))
-		}
-		total += float64(best * c.count)
+		total += float64(v.inSlot(float64(float64(end*c.speed)*(1+rounding))) * c.count)
 	}
 	return total
 }
