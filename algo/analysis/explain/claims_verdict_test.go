@@ -44,8 +44,23 @@ func checkVerdict(t rapid.TB, r run, w *algo.Watched) {
 		j.spent[s.Cause] = s.Seconds
 	}
 	verdictClaims.readAll(t, j, why.Verdict.Sentence)
+	checkWitness(t, w, why.Verdict)
 	if gain := r.End - w.Result.LowerBound; j.spent[report.Queued] > gain*(1+1e-9) {
 		t.Fatalf("queueing is said to cost %v s, where at most %v s can be gained", j.spent[report.Queued], gain)
+	}
+}
+
+// checkWitness wants a verdict that blames a link to lead first to a transfer that crosses it.
+func checkWitness(t rapid.TB, w *algo.Watched, v report.Verdict) {
+	t.Helper()
+	for _, link := range w.Busiest(1000) {
+		name := w.LinkName(link)
+		if !strings.Contains(v.Sentence, "limited most by "+name+",") && !strings.Contains(v.Sentence, ": "+name+" was") {
+			continue
+		}
+		if first := v.Related[0]; first.Kind != report.TransferEvent || !w.Crosses(first.Index, link) {
+			t.Fatalf("%q leads to %s", v.Sentence, first.Label)
+		}
 	}
 }
 

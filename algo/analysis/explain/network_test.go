@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"localitylab/algo/internal/watchtest"
+	"localitylab/public/examples"
 )
 
 // The read has the direct link for 4 s, no path for 16 s, and then the way round, whose narrowest link is east.
@@ -39,5 +40,18 @@ func TestWhyNamesTheLinkOfTheMoment(t *testing.T) {
 	capped := watchtest.Text(t, strings.Replace(detour, `"bandwidth": 8`, `"bandwidth": 1`, 1), "")
 	if got := capped.Why().Verdict.Sentence; !strings.Contains(got, "the link west towards r, which caps each transfer") {
 		t.Error(got)
+	}
+}
+
+// The path's only wait for data is on archive-near, while near-far is busy nearly throughout.
+func TestTheVerdictLeadsToATransferOverItsLink(t *testing.T) {
+	const link = "the link near-far towards far"
+	w := watchtest.Run(t, examples.Must("one-more-link"), "sa")
+	v := w.Why().Verdict
+	first := v.Related[0]
+	for _, text := range []string{v.Sentence, first.Label, w.Explain(first.Event, -1).Sentence} {
+		if !strings.Contains(text, link) {
+			t.Errorf("%q does not name %s", text, link)
+		}
 	}
 }

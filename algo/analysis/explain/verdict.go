@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"localitylab/algo/analysis/replay"
-	"localitylab/algo/model"
 	"localitylab/algo/report"
 	"localitylab/algo/sorting"
 	"localitylab/algo/trace"
@@ -35,6 +34,7 @@ type diagnosis struct {
 	chain     []Step                     // the latest first
 	tailStart float64
 	mistakes  mistakes
+	witness   report.Related // a transfer that crosses the link which the verdict names, if it names one
 }
 
 // Verdict says what held a run back, from the chain of attempts and transfers that ended last.
@@ -70,6 +70,8 @@ func Verdict(r *replay.Replay, run *report.Run) report.Verdict {
 	}
 	if described != nil {
 		pointTo(described.event())
+	} else if d.witness.Kind != "" {
+		v.Related = append(v.Related, d.witness)
 	} else if longest := d.by[v.Cause]; len(longest) > 0 {
 		pointTo(longest[0].event)
 	} else if v.Cause == report.Dependencies {
@@ -118,58 +120,6 @@ func (d *diagnosis) mainCause(most report.Spent) (report.Cause, string, *mistake
 
 func (d *diagnosis) share(part float64) string {
 	return seconds(part) + " of the " + seconds(d.r.Trace.End)
-}
-
-// network names the link that limited the path's transfers at most of some evenly spaced moments.
-func (d *diagnosis) network() string {
-	const moments = 16 // each costs a solution of the network
-	waits := slices.Clone(d.by[report.Link])
-	sorting.Func(waits, func(a, b segment) int { return cmp.Compare(a.from, b.from) })
-	waited := total(waits)
-	limited := map[model.LinkID]int{}
-	worst := model.LinkID(model.None)
-	stalled := 0  // moments without a route
-	passed := 0.0 // the length of the waits before waits[0]
-	for i := range moments {
-		into := waited * (float64(i) + 0.5) / moments
-		for len(waits) > 1 && into-passed >= waits[0].length() {
-			passed += waits[0].length()
-			waits = waits[1:]
-		}
-		transfer, time := waits[0].event.Index, waits[0].from+into-passed
-		link := d.r.Bottleneck(transfer, time).Limit
-		if d.r.Stalled(transfer, time) {
-			stalled++
-			continue
-		}
-		limited[link]++
-		if limited[link] > limited[worst] {
-			worst = link
-		}
-	}
-	held := " held it back: " + chain + " waited for data for " + d.share(waited)
-	text := resourceName(d.r, worst) + held
-	switch {
-	case stalled > limited[worst]:
-		return resourceName(d.r, model.None) + held + ", above all while no route led to it."
-	case worst == model.None:
-		return text + ", above all on latency."
-	case d.r.Model.PerTransfer(worst):
-		return fmt.Sprintf("%s, limited most by %s, which caps each transfer.", text, d.r.LinkName(worst))
-	}
-	return fmt.Sprintf("%s, limited most by %s, which was %s used over the run.",
-		text, d.r.LinkName(worst), use(d.r, worst))
-}
-
-func resourceName(r *replay.Replay, link model.LinkID) string {
-	if link != model.None && !r.Model.IsListed(link) && link.Direction() == model.Disk {
-		return "A disk"
-	}
-	return "The network"
-}
-
-func use(r *replay.Replay, link model.LinkID) string {
-	return units.FormatPercent(min(1, r.Busy(link)/r.Trace.End))
 }
 
 // straggler describes the computing at the end of a run, whose longest segment comes first.
@@ -227,6 +177,7 @@ func (d *diagnosis) busy() (report.Cause, string) {
 	share := min(1, computing/up)
 	if links := r.Busiest(1); len(links) > 0 && r.Busy(links[0])/end > max(saturated, share) {
 		link := links[0]
+		d.witness = crossing(r, longestOver(r, link), link)
 		return report.Link, fmt.Sprintf("%s set the pace: %s was %s used over the run.",
 			resourceName(r, link), r.LinkName(link), use(r, link))
 	}
