@@ -119,6 +119,7 @@ func (c *Chart) Picture() *plot.Picture {
 	for _, b := range c.Selection {
 		p.Rect(b, plot.Style{Stroke: plot.Ink, Width: 2, Radius: 3})
 	}
+	c.drawTags(p)
 	p.Height = c.Bottom + legendGap + p.Legend(c.keys(bars), 2, c.Bottom+legendGap, c.width-4)
 	if !c.whole {
 		return p
@@ -214,10 +215,8 @@ func (c *Chart) Pick(at plot.Point) (picked report.Event, time float64) {
 			return c.fastest(link, time), time
 		}
 	}
-	for _, bar := range c.lone {
-		if bar.box.Contains(at.X, at.Y) {
-			return report.Event{Kind: report.AttemptEvent, Index: bar.attempt}, time
-		}
+	if attempt, found := c.loneAt(at); found {
+		return report.Event{Kind: report.AttemptEvent, Index: attempt}, time
 	}
 	const hitRadius = 3 // pixels
 	least := math.Inf(1)

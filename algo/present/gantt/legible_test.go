@@ -61,6 +61,26 @@ func TestTwoLongReducesAmong200HostsAreNamedBars(t *testing.T) {
 	if err := plottest.Legible(p); err != nil || len(found) != 2 {
 		t.Errorf("%d reduces are among %q; %v", len(found), plottest.Texts(p), err)
 	}
+
+	// The ten racks are equally tall, and whatever can be picked at a height is in the rack that is there.
+	for _, height := range []float64{150, 210, 330, 600} {
+		chart := w.Gantt(viewport.Window{Width: 740, Height: height})
+		area, seen := chart.LaneArea, map[int32]bool{}
+		for y := 0.25; y < area.H; y += 0.5 {
+			picked, _ := chart.Pick(plot.Point{X: area.X + 0.9*area.W, Y: area.Y + y})
+			if picked.Kind == "" {
+				continue
+			}
+			seen[picked.Index] = true
+			host := w.Model.Nodes[w.Trace.Attempts[picked.Index].Host]
+			if beside := fmt.Sprint("r", 1+int(10*y/area.H)); w.Model.Nodes[host.Rack].Name != beside {
+				t.Fatalf("at a height of %v, a bar of %s is beside %s", height, host.Name, beside)
+			}
+		}
+		if len(seen) != 2 {
+			t.Errorf("at a height of %v, %d reduces can be picked", height, len(seen))
+		}
+	}
 }
 
 func TestTheLegendOfATaskGraphDoesNotSpeakOfReduces(t *testing.T) {
