@@ -77,6 +77,30 @@ func TestFilesOfTheExamplesHaveEveryName(t *testing.T) {
 	}
 }
 
+func TestTheLoadsOfAnUplinkStayClearOfItsSite(t *testing.T) {
+	s := show(t, examples.Must("grid-random"))
+	f, err := topology.NewFile(s.lists, laptop, plot.ColumnWidth)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, loads := f.Picture(activity.New(s.Model).Take(s.Replay, 50, f.Sight(), topology.Focus{})), 0
+	for _, text := range p.Shapes {
+		if !strings.HasSuffix(text.Text, "↑") && !strings.HasSuffix(text.Text, "↓") {
+			continue
+		}
+		loads++
+		a := text.Letters()
+		for _, b := range p.Shapes {
+			if b.Kind == plot.KindRect && a.X < b.X+b.W && b.X < a.X+a.W && a.Y-1 < b.Y+b.H && b.Y < a.Y+a.H+1 {
+				t.Errorf("%q touches the box at %.0f, %.0f", text.Text, b.X, b.Y)
+			}
+		}
+	}
+	if loads < 4 {
+		t.Errorf("only %d loads are written", loads)
+	}
+}
+
 func TestFilesHaveNamesOfAnyLength(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		name := func(kind string) string {

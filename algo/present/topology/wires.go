@@ -87,7 +87,9 @@ func (d *drawing) linkLabels(id model.NodeID) {
 		plot.Box{X: at.X + margin - 4, Y: at.Y - 9, W: d.width(capacity, noteFont) + 6, H: 18}, 4)
 
 	y, lineHeight := at.Y, d.font(noteFont).Size+1
-	if a.Out > 0 && a.In > 0 {
+	both := a.Out > 0 && a.In > 0
+	crowded := both && 2*lineHeight > wire[0].Y-wire[1].Y // so only the busier direction is written
+	if both && !crowded {
 		y -= lineHeight / 2
 	}
 	for i, use := range []float64{a.Out, a.In} {
@@ -95,6 +97,10 @@ func (d *drawing) linkLabels(id model.NodeID) {
 			continue
 		}
 		text, font := loadLabel(use)
+		if crowded && (i == 0) != (a.Out >= a.In) {
+			d.omit([]string{"Out of ", "Into "}[i]+n.Name, text)
+			continue
+		}
 		font.Size, font.Anchor = noteFont.Size, plot.End
 		d.text(at.X-margin, y, text+[]string{" ↑", " ↓"}[i], font)
 		y += lineHeight
