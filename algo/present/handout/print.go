@@ -60,7 +60,8 @@ func answerHTML(q *report.Question, worked bool) string {
 	case worked:
 		return "<blockquote>" + feedbackHTML(q) + "</blockquote>"
 	case q.Form == report.AnswerChoice:
-		return element("p", "Circle one: "+strings.Join(q.Choices, " \u2003"))
+		choices := each(q.Choices, func(choice string) string { return element("span", choice) })
+		return "<p>Circle one: " + strings.Join(choices, " ") + "</p>"
 	case q.Form == report.AnswerPlacement:
 		return element("p", strings.Join(q.Tasks, blank+" \u2003")+blank)
 	}
