@@ -1,6 +1,7 @@
 package autosave
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -35,6 +36,20 @@ func TestEveryKindOfRecordIsInAFixture(t *testing.T) {
 			if prefix != neverWritten && len(fixture.Records(t, "../e2e/testdata/*.json", prefix)) == 0 {
 				t.Errorf("no fixture has a record under %s; add a new one that does, and a test that reads it", prefix)
 			}
+		}
+	}
+}
+
+func TestEverySettingIsInAFixture(t *testing.T) {
+	source := strings.Join(append(fixture.Files(t, "../*/*.go"), fixture.Files(t, "../*/*/*.go")...), "")
+	keys := regexp.MustCompile(`"(setting/\w[^"]*)"`).FindAllStringSubmatch(source, -1)
+	if len(keys) == 0 {
+		t.Fatal("the source names no setting")
+	}
+	stored := strings.Join(fixture.Files(t, "../e2e/testdata/*.json"), "")
+	for _, key := range keys {
+		if !strings.Contains(stored, key[0]+":") {
+			t.Errorf("no fixture has %s; add a new one that does, and a test that reads it", key[1])
 		}
 	}
 }

@@ -5,6 +5,7 @@ import { gzipSync } from "node:zlib";
 import { accessible, address, assert, downloaded, eventually, finished, makespan, root, screenshot, test } from "./harness.js";
 import { example, large } from "./scenarios.js";
 import { rename, savedNames, showsName } from "./storage.js";
+import { sharedLink } from "./views.js";
 
 async function openShare(page, tab) {
   await page.getByRole("button", { name: "Share", exact: true }).click();
@@ -36,6 +37,7 @@ test("a link carries the scenario, the scheduler and the moment, and opens as a 
   await rename(other, "Copy");
   assert.deepEqual(await savedNames(other), ["Copy", "Original"]);
   assert.ok(!other.url().includes("scenario="), "the address no longer describes what is open");
+  assert.match(await sharedLink(other), /^https:\/\/example\.org\/lab\/#/, "the published copy is remembered");
 });
 
 test("a link of version 1 opens; one that is cut off or unpacks to too much says so", async ({ page, site }) => {

@@ -10,11 +10,30 @@ import (
 	"localitylab/algo/fault"
 	"localitylab/app/manual"
 	"localitylab/app/route"
+	"localitylab/app/store"
 	"localitylab/app/ui"
 )
 
 // published is the copy of the site that others use, if this one is on the user's own computer.
 var published string
+
+const publishedKey = "setting/published"
+
+// Recall reads the published copy that was named on an earlier visit, and returns what puts it to use. It blocks.
+func Recall() (use func()) {
+	address := storedAddress()
+	return func() {
+		if Local(route.Site()) { // elsewhere it may have come with a backup, and no field would show it
+			published = address
+		}
+	}
+}
+
+func storedAddress() string {
+	record, _ := store.Get(publishedKey) // without it, the user is asked again
+	address, _ := Published(record.Text)
+	return address
+}
 
 // Reachable reports whether others can open the links of ForOthers.
 func Reachable() bool { return published != "" || !Local(route.Site()) }
@@ -26,11 +45,13 @@ func ForOthers(link string) string {
 
 // SiteField asks for the published copy, if others cannot reach this one.
 func SiteField(others string, changed func()) app.UI {
-	choose := func(_ app.Context, typed string) (err error) {
+	choose := func(ctx app.Context, typed string) (err error) {
 		published = ""
 		if strings.TrimSpace(typed) != "" {
 			published, err = Published(typed)
 		}
+		record := store.Record{Key: publishedKey, Text: published}
+		ctx.Async(func() { _ = store.Put(record) }) // if saving fails, the address lasts for this visit
 		changed()
 		return err
 	}

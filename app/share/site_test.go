@@ -1,6 +1,20 @@
 package share
 
-import "testing"
+import (
+	"testing"
+
+	"localitylab/app/store"
+	"localitylab/internal/fixture"
+)
+
+func TestAStoredAddressIsRead(t *testing.T) {
+	for _, text := range fixture.Records(t, "../e2e/testdata/records-4.json", publishedKey) {
+		_ = store.Put(store.Record{Key: publishedKey, Text: text})
+	}
+	if got := storedAddress(); got != "https://example.org/lab/" {
+		t.Errorf("the address is %q", got)
+	}
+}
 
 func TestOnlyAnAddressThatOthersCanOpenIsPublished(t *testing.T) {
 	for typed, want := range map[string]string{

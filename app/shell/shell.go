@@ -11,6 +11,7 @@ import (
 	"localitylab/app/library"
 	"localitylab/app/manual"
 	"localitylab/app/route"
+	"localitylab/app/share"
 	"localitylab/app/state"
 	"localitylab/app/ui"
 	"localitylab/app/workspace"
@@ -91,6 +92,7 @@ func (p *page) OnMount(ctx app.Context) {
 		theme := savedTheme()
 		return func() { p.setTheme(theme) }
 	})
+	p.workspace.Saver.Do(share.Recall)
 	p.workspace.Visit(route.Present())
 }
 
