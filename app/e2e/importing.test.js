@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { accessible, assert, downloaded, drop, eventually, finished, locality, PHONE, root, sample, screenshot, test } from "./harness.js";
 import { nameField, savedNames } from "./storage.js";
@@ -307,4 +307,21 @@ test("a SWIM trace past the limit asks for a part, which the report can change",
   await screenshot(page, "import trace report");
   await button(report, "Done").click();
   await showsMakespanOf(page, join(folder, trace.name), "--import", "until=1h");
+
+  // A trace that is too long for the page to hold takes another topology too, as it would from a file.
+  const long = join(root, ".tools/long.tsv");
+  const racks = join(root, ".tools/racks.json");
+  writeFileSync(long, "job0\t0\t0\t500000000000\t0\t0\njob1\t9\t9\t1000000\t0\t0\n");
+  await visit({ example: "by-hand" });
+  await drop(page, { name: "long.tsv", text: readFileSync(long, "utf8") });
+  await page.getByText("too large to edit here").waitFor();
+  for (const count of ["12", "7"]) {
+    await page.getByRole("textbox", { name: "Racks", exact: true }).fill(count);
+    await page.keyboard.press("Enter");
+    await page.getByText(`${count} racks, `).waitFor();
+  }
+  locality(["generate", "cluster", "racks=7", "-o", racks]);
+  await showsMakespanOf(page, racks, long);
+  await page.getByLabel("Topology from").selectOption("grid");
+  await page.getByText(/^\d+ sites, /).waitFor();
 });

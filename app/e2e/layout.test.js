@@ -63,6 +63,12 @@ test("a phone shows a step's reason, and that an embed has more", TOUCH, async (
   assert.ok(host.y < (await reason.boundingBox()).y, "the picture is in sight too");
   await screenshot(page, "layout phone");
   await accessible(page);
+  await inSight(button(page, "About"));
+  await button(page, "About").click();
+  await inSight(page.getByRole("dialog").getByText(/^Fourteen maps on six hosts/));
+  await screenshot(page, "layout phone about");
+  await button(page.getByRole("dialog"), "Close").click();
+  await inSight(reason);
   await button(page, "Close the reason").click();
   await reason.waitFor({ state: "detached" });
 

@@ -61,7 +61,7 @@ func (p *Panel) Render() app.UI {
 		),
 		section("Scheduler", "", true, &Scheduler{State: p.ViewModel.State, Only: Settings}),
 		section("Topology", p.topologySummary(), true,
-			append(p.form(topology), manual.Link("networks", "Routers and links"))...),
+			append(p.form(topology), p.combining(), manual.Link("networks", "Routers and links"))...),
 		section("Workload", p.workloadSummary(), true, p.form(workload)...),
 		section("Data policies", policiesSummary(s), false, p.policies()),
 		section("Failures", countOrNone(len(s.Failures)), len(s.Failures) > 0, p.failures()...),
@@ -83,6 +83,8 @@ type Start struct {
 	app.Compo
 	Workspace *workspace.Workspace
 	State     *state.State
+
+	reading bool // the description is open in a dialog
 }
 
 // OnMount implements app.Mounter.
@@ -99,8 +101,20 @@ func (s *Start) Render() app.UI {
 	return app.Div().Class("setup-start").Body(
 		app.Div().Class("row").Body(
 			&Examples{Workspace: s.Workspace}, ui.Button("plus", "New scenario", blank),
+			ui.If(description != "", s.about),
 		),
 		ui.If(description != "", func() app.UI { return app.P().TabIndex(0).Text(description) }),
+	)
+}
+
+// about brings the description to the top of a phone's screen, which has no room for it above the picture.
+func (s *Start) about() app.UI {
+	return app.Div().Class("setup-about").Body(
+		ui.Button("", "About", func(app.Context) { s.reading = true }),
+		ui.If(s.reading, func() app.UI {
+			return ui.Dialog("About this scenario", func(app.Context) { s.reading = false },
+				app.P().Class("setup-description").Text(s.State.Scenario().Description))
+		}),
 	)
 }
 

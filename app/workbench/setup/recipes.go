@@ -35,12 +35,21 @@ func (p *Panel) generator(h recipePart) protocol.Generator {
 	return protocol.Generator{}
 }
 
+// fixed reports whether a part is in lists that are too long for the page. A large import that has no nodes
+// of its own, such as a trace, can still be put on another recipe's topology.
+func (p *Panel) fixed(h recipePart) bool {
+	d := p.ViewModel.State.Document()
+	return d.Bulk != nil && (h.workload || h.recipe == nil || d.Scenario.Import == nil || d.Scenario.HasNetwork())
+}
+
 func (p *Panel) picker(h recipePart) app.UI {
-	if p.ViewModel.State.Document().Bulk != nil {
+	if p.fixed(h) {
 		return app.Text("")
 	}
 	options := []ui.Option{{Label: "Drawn or listed"}}
-	if p.ViewModel.Blank() {
+	if p.ViewModel.State.Document().Bulk != nil {
+		options = nil
+	} else if p.ViewModel.Blank() {
 		options[0].Label = "None yet"
 	} else if !h.given {
 		options[0].Label = "A default, for now"
@@ -63,7 +72,7 @@ func (p *Panel) picker(h recipePart) app.UI {
 func (p *Panel) form(h recipePart) []app.UI {
 	chosen := p.generator(h)
 	switch {
-	case p.ViewModel.State.Document().Bulk != nil:
+	case p.fixed(h):
 		note := "As in the file that was opened."
 		if !h.given {
 			note = "A default, as the file has none."
@@ -107,11 +116,40 @@ func (p *Panel) useTopology(ctx app.Context, recipe scenario.Recipe) {
 	use := func(made *scenario.Scenario) {
 		p.change("Change the topology", len(s.Nodes) > 0, edit.UseTopology(recipe, made))
 	}
-	if namesNodes(s) {
+	switch {
+	case p.ViewModel.State.Document().Bulk != nil:
+		p.combine(ctx, recipe)
+	case namesNodes(s):
 		p.expand(ctx, recipe, s.Seed, use)
-	} else {
+	default:
 		use(&scenario.Scenario{})
 	}
+}
+
+// combine imports a recipe into the open import, as if it were a file. A worker then places the data afresh.
+func (p *Panel) combine(ctx app.Context, recipe scenario.Recipe) {
+	p.trying = &recipe
+	p.refusal = nil
+	text := scenario.Encode(&scenario.Scenario{Version: scenario.Version, Seed: 1, Topology: &recipe})
+	request := protocol.ImportRequest{
+		Base: p.ViewModel.State.Document(), Files: []protocol.File{{Blob: protocol.NewBlob(text)}},
+	}
+	client.Ask(ctx, &p.expanding, protocol.Import, request, func(imported protocol.Imported, err error) {
+		p.refusal = err
+		if err == nil {
+			p.ViewModel.State.Replace("Change the topology", imported.Document)
+		}
+	})
+}
+
+// combining shows the progress of combine, which takes seconds.
+func (p *Panel) combining() app.UI {
+	return ui.If(p.expanding.Running() && p.ViewModel.State.Document().Bulk != nil, func() app.UI {
+		return ui.Progress("Placing the data", p.expanding.Step(), func(app.Context) {
+			p.expanding.Cancel()
+			p.trying = nil
+		})
+	})
 }
 
 // expand calls use with the lists that a recipe makes, unless the recipe is refused.
