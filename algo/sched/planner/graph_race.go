@@ -17,7 +17,8 @@ const (
 
 	// Under load every copy is a new chance of a fast host, and one that starts late has lost that chance.
 	maxLoadedCopies = 6
-	loadedPolls     = 24 // in the time of a mean task
+	loadedMoving    = 0.5 // in place of movingShare
+	loadedPolls     = 24  // in the time of a mean task; also until a first pace has been seen
 	// freshShare is for how long a host's last pace is taken to hold, as a share of a copy's time.
 	freshShare = 0.3
 )
@@ -34,7 +35,7 @@ func (p *graphPlanner) race() {
 	if now >= p.nextPoll {
 		p.paces.observeAll(p.v)
 		length, polls := p.copySlowTasks(), float64(pollsPerRemainder)
-		if p.paces.loaded() {
+		if p.paces.loaded() || p.paces.count == 0 {
 			polls = loadedPolls
 		}
 		wait := max(length, now/pollResolution, solver.ShortestTime)
@@ -109,6 +110,10 @@ func (p *graphPlanner) attemptTimeLeft(a sim.Attempt, whole float64) float64 {
 func (p *graphPlanner) startCopy(t model.TaskID, late float64) bool {
 	best, soonest := model.NodeID(model.None), late
 	work, shuffling, tried := p.paces.work(p.v, t), p.timeToShuffle(t), 0
+	moving := movingShare
+	if p.paces.loaded() {
+		moving = loadedMoving
+	}
 	for host := range p.v.FreeHosts {
 		tried++
 		if tried > maxIdleCandidates {
@@ -120,7 +125,7 @@ func (p *graphPlanner) startCopy(t model.TaskID, late float64) bool {
 		}
 		fetching, sending := p.v.EstimateFetch(t, host)+shuffling, p.timeToSendOutputs(t, host)
 		end := p.v.Now() + fetching + computing
-		cheap := fetching+sending <= movingShare*computing
+		cheap := fetching+sending <= moving*computing
 		if cheap && end+sending < late && end < soonest && !p.v.RunsOn(t, host) && p.canSpare(host, late) {
 			best, soonest = host, end
 		}
