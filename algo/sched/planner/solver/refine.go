@@ -34,25 +34,23 @@ func refine(p *Problem, z zoning, within []model.NodeID, tree *broadcast, d *sea
 		rules, temperature, a.calibration = overlapRules, sampledTemperature, overlapCalibration
 		if steps/pilotStepsPerRead > p.reads {
 			best = a.pilot(tree, steps)
+			rules = []priorityRule{best.priorityRule}
 		}
 		a.sample(steps * 9 / 20)
 		a.anneal(steps/reheatParts, finalTemperature)
 	default:
 		a.anneal(steps*11/20, initialTemperature)
 	}
-	piloted := best.demand != nil
 	for round := range maxRounds {
 		rule := best.priorityRule
-		if !piloted && round < len(rules) || round > 0 && round%retryRuleEvery == 0 {
+		if round < len(rules) || round%retryRuleEvery == 0 {
 			rule = rules[round%len(rules)]
 		}
 		next := a.plan(tree, rule)
 		if best.demand == nil || next.makespan < best.makespan {
 			best = next
 		}
-		if !piloted || rule == best.priorityRule { // the overlapRules differ so much that a worse one would mislead
-			a.calibrate(next.ends)
-		}
+		a.calibrate(next.ends)
 		if d.steps >= end || len(z.zones) < 2 {
 			break
 		}
@@ -70,12 +68,22 @@ func (a *partition) pilot(tree *broadcast, steps int) (best zonePlan) {
 	a.sample(steps / 16)
 	a.anneal(steps/reheatParts, finalTemperature)
 	for i, rule := range overlapRules {
-		if next := a.plan(tree, rule); i == 0 || next.makespan < best.makespan {
+		if next := a.plan(tree, rule); i == 0 || a.prospect(next) < a.prospect(best) {
 			best = next
 		}
 	}
 	a.calibrate(best.ends)
 	return best
+}
+
+// prospect estimates the makespan of a plan like this one once calibration has evened out most of its zones' ends.
+func (a *partition) prospect(o zonePlan) float64 {
+	const evenedOut = 0.75
+	mean := 0.0
+	for t, z := range a.zone {
+		mean += a.Tasks[t].Work * o.ends[z] / max(ShortestTime, a.work)
+	}
+	return o.makespan + float64(evenedOut*(mean-o.makespan))
 }
 
 // plan makes the partition's timetable, and estimates from it when each zone would be done.
