@@ -2,6 +2,7 @@ package ops
 
 import (
 	"bytes"
+	"runtime"
 
 	"localitylab/algo"
 	"localitylab/algo/progress"
@@ -37,6 +38,7 @@ func Warm(hook progress.Hook) error {
 			}
 		}
 	}
+	runtime.GC() // now, and not in the middle of the first request
 	return nil
 }
 

@@ -222,7 +222,8 @@ func (s *source) all() ([]byte, error) {
 // lines calls visit with each line, trimmed and valid only during the call, and its number.
 func (s *source) lines(visit func(line []byte, number int) error) error {
 	scanner := bufio.NewScanner(s)
-	scanner.Buffer(make([]byte, 2*headSize), 2*MaxPiece) // reads that large skip the copy through the head's buffer
+	// Reads this large are not copied through the head's buffer.
+	scanner.Buffer(make([]byte, 2*headSize), 2*MaxPiece)
 	searched := 0 // of a line that is not yet whole
 	scanner.Split(func(text []byte, atEOF bool) (int, []byte, error) {
 		end := scan.IndexByte(text[searched:], '\n')

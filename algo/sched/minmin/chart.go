@@ -45,6 +45,7 @@ type chart struct {
 	searches, scans int         // so far
 	triedIn         []int       // by node: the last scan that tried it
 
+	ends    []int64        // scratch, by group, as bits
 	rows    []row          // scratch
 	sources []model.NodeID // scratch
 	scratch read
@@ -66,6 +67,7 @@ func newChart(v *sim.View, pick Pick, contention bool, keys []groupKey) *chart {
 	c.busy = slices.Repeat([]float64{c.now}, len(c.capacity)+1)
 	c.anyLink = model.LinkID(len(c.capacity))
 	c.addHosts(keys)
+	c.ends = make([]int64, len(c.groups))
 	c.oneCluster = pick > MaxMin && !slices.ContainsFunc(c.groups, func(g group) bool {
 		return c.offers[g.hosts[len(g.hosts)-1]].cluster != c.offers[c.groups[0].hosts[0]].cluster
 	})

@@ -25,28 +25,46 @@ func (h *offer) end(work, duration, arrival float64) float64 {
 // evaluate finds a task's two best choices.
 func (c *chart) evaluate(t *task) choices {
 	found := noChoices
-	c.offerHolders(&found, t)
-	for g := range c.groups {
-		c.offerGroup(&found, t, c.groups[g].front)
-	}
-	return found
-}
-
-func (c *chart) offerHolders(found *choices, t *task) {
 	for i, id := range t.holders {
 		own := len(c.groups) + i
 		f := &t.all[own]
-		c.consider(found, choice{id, int32(own), c.offers[id].end(t.work, f.duration, c.arrival(f))})
+		c.consider(&found, choice{id, int32(own), c.offers[id].end(t.work, f.duration, c.arrival(f))})
 	}
+	second := c.endsByGroup(t)
+	for g, end := range c.ends {
+		if end <= second {
+			c.considerFront(&found, t, g)
+		}
+	}
+	if bits(found.second.end) > second { // the two best groups are in one cluster
+		for g, end := range c.ends {
+			if end > second && end <= bits(found.second.end) {
+				c.considerFront(&found, t, g)
+			}
+		}
+	}
+	c.steps += len(t.all)
+	return found
 }
 
-// offerGroup considers some hosts of one group, which are fastest first.
-func (c *chart) offerGroup(found *choices, t *task, hosts []offer) {
-	f := &t.all[hosts[0].group]
-	arrival := c.arrival(f)
-	if arrival+float64(t.work*hosts[0].perWork) > found.second.end {
-		return
+// endsByGroup notes a task's soonest end in each group, and returns the second soonest of those.
+func (c *chart) endsByGroup(t *task) (second int64) {
+	best, second := neverBits, neverBits
+	for g := range c.ends {
+		f, hosts, end := &t.all[g], c.groups[g].fastest, neverBits
+		arrival := c.arrival(f)
+		for i := range hosts {
+			end = min(end, bits(hosts[i].end(t.work, f.duration, arrival)))
+		}
+		c.ends[g] = end
+		best, second = min(best, end), min(second, max(best, end))
 	}
+	return second
+}
+
+func (c *chart) considerFront(found *choices, t *task, group int) {
+	f, hosts := &t.all[group], c.groups[group].front
+	arrival := c.arrival(f)
 	for i := range hosts {
 		h := &hosts[i]
 		if end := h.end(t.work, f.duration, arrival); end <= found.second.end {

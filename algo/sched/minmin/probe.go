@@ -39,7 +39,7 @@ func (c *chart) probeGaps(b *box) {
 	for _, r := range c.widestGaps(b) {
 		t := b.tasks[r.place]
 		if c.leaders.last.losesTo(c.pick.bound(&r), r.id) && !c.replaceProbe(t, &b.probes[r.place]) {
-			c.probeAfresh(t)
+			c.lead(t)
 		}
 	}
 }
@@ -94,7 +94,7 @@ func (c *chart) replaceProbe(t *task, p *probes) bool {
 
 // probeEnds is scan for Max-min, where one early end rules a task out.
 func (c *chart) probeEnds(b *box) {
-	rows := append(c.rows[:0], b.rows...)
+	rows := c.freshRows(b)
 	c.try(b, rows, c.latest.best.host)
 	rows, _ = c.sift(rows)
 	for i := range rows {
@@ -111,28 +111,7 @@ func (c *chart) probeEnds(b *box) {
 			*p = newProbe(t, choice{host: id, fetch: c.offers[id].group})
 		}
 		if c.leaders.last.losesTo(c.endAt(p, r.work), r.id) {
-			c.probeAfresh(t)
+			c.lead(t)
 		}
-	}
-}
-
-// probeAfresh finds a task's two best ends, and offers it to the leaders if they give it a leading score. It tries fewer
-// hosts than evaluate does, so on a tie it may find others.
-func (c *chart) probeAfresh(t *task) {
-	found := noChoices
-	c.offerHolders(&found, t)
-	for g := range c.groups {
-		c.offerGroup(&found, t, c.groups[g].fastest)
-	}
-	if found.best.host != model.None {
-		if g := &c.groups[c.offers[found.best.host].group]; g.apart {
-			c.offerGroup(&found, t, g.front)
-		}
-	}
-	c.steps += len(t.all)
-	c.latest = found
-	t.leaf.probes[t.place] = probes{found.best.end, [2]probe{newProbe(t, found.best), newProbe(t, found.second)}}
-	if c.leaders.last.losesTo(c.score(found), t.id) {
-		c.lead(t)
 	}
 }

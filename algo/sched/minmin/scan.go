@@ -66,10 +66,15 @@ func (c *chart) scan(p *prospect) {
 	}
 }
 
+func (c *chart) freshRows(b *box) []row {
+	c.rows = append(c.rows[:0], b.rows...)
+	return c.rows
+}
+
 // scanHosts tries a leaf's tasks on the hosts that could give one a leading score. Then, while some are in the running,
 // it evaluates the most promising, and tries the others on that one's best hosts.
 func (c *chart) scanHosts(p *prospect) {
-	rows := append(c.rows[:0], p.rows...)
+	rows := c.freshRows(p.box)
 	for i := range p.hosts {
 		if h := &p.hosts[i]; !(h.bound < c.leaders.last.score) {
 			c.try(p.box, rows, h.id)

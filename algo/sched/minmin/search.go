@@ -67,13 +67,17 @@ func (c *chart) bestTasks(count int) []candidate {
 	return c.leaders.top
 }
 
-// lead evaluates a task, and offers it to the leaders.
+// lead evaluates a task, renews its probes, and offers it to the leaders.
 func (c *chart) lead(t *task) {
-	if t.seen != c.searches {
-		t.seen = c.searches
-		c.latest = c.evaluate(t)
-		c.steps += len(t.all)
-		c.leaders.add(candidate{t.id, c.score(c.latest), c.latest.best})
+	if t.seen == c.searches {
+		return
+	}
+	found := c.evaluate(t)
+	t.seen, c.latest = c.searches, found
+	p := &t.leaf.probes[t.place]
+	p.floor, p.of[0], p.of[1] = found.best.end, newProbe(t, found.best), newProbe(t, found.second)
+	if score := c.score(found); c.leaders.last.losesTo(score, t.id) {
+		c.leaders.add(candidate{t.id, score, found.best})
 	}
 }
 
@@ -137,9 +141,9 @@ func (c *chart) narrow(b *box, hosts []contender) prospect {
 		h := &hosts[i]
 		soonest := h.soonest + float64(b.leastWork*h.perWork)
 		bound, keep := -never, soonest <= sure
-		switch {
-		case c.pick == MaxMin:
-		case c.pick == MinMin:
+		switch c.pick {
+		case MaxMin:
+		case MinMin:
 			bound, keep = -soonest, keep && -soonest >= toBeat
 		default:
 			if keep && h.bound >= toBeat {
