@@ -31,9 +31,11 @@ type chooser struct {
 type leader struct {
 	sim.Scheduler
 	outcome
-	began, planned float64                     // when the trials were made, and when the planner's own ended
-	covered        int                         // the tasks of the trials
-	departed       bool                        // a task has missed the end that it had in the trial
+	began, planned float64 // when the trials were made, and when the planner's own ended
+	covered        int     // the tasks of the trials
+	departed       bool    // a task has missed the end that it had in the trial
+	misled         bool    // since the trial, a first attempt has been seen off its pace
+	hold           hold
 	restated       map[*trace.Rule]*trace.Rule // by the rival's rule
 }
 
@@ -81,9 +83,13 @@ func (c *chooser) review(v *sim.View) (outdated bool) {
 	}
 	if t := v.NextRunning(0); t != model.None && !c.paces.uneven() {
 		c.paces.observe(v, t)
-		outdated = outdated || c.paces.uneven()
+		l.misled = c.paces.uneven()
 	}
-	return outdated || l == nil || l.departed && v.Now()-l.began > retrialAfter*(l.end-l.began)
+	if outdated || l == nil {
+		return true
+	}
+	length := l.end - l.began
+	return (l.misled || l.departed && v.Now()-l.began > retrialAfter*length) && !l.hold.lasts(v, length)
 }
 
 // leastGain is how many times as long as a rival the planner's own plan must take to be given up. Within that,

@@ -77,6 +77,7 @@ type planner struct {
 	offPlan               bool    // some task has ever missed it
 	nodesChanged          bool    // a node has gone down or come back since
 	nextPoll              float64
+	hold                  hold
 
 	sources []model.NodeID // scratch
 	links   []model.LinkID // scratch

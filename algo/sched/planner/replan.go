@@ -5,6 +5,7 @@ import (
 	"localitylab/algo/progress"
 	"localitylab/algo/sched/planner/solver"
 	"localitylab/algo/sim"
+	"localitylab/algo/trace"
 )
 
 // stepsForTask returns the steps of search that the nth task brings with it, at an effort of 1. A small
@@ -62,12 +63,31 @@ const (
 // wantsPlan reports whether there is cause for a new plan, and steps to pay for it.
 func (p *planner) wantsPlan() bool {
 	now := p.v.Now()
-	deviated := p.deviation > replanDeviation*(p.plannedEnd-now) &&
-		now-p.plannedAt > replanAfter*(p.plannedEnd-p.plannedAt)
-	if p.v.WaitingCount() == 0 || !p.hasManyUnplanned() && !p.nodesChanged && !deviated {
+	if p.v.WaitingCount() == 0 || p.budget.spent > 0 && p.budget.left() < p.overhead() {
 		return false
 	}
-	return p.budget.spent == 0 || p.budget.left() >= p.overhead()
+	length := p.plannedEnd - p.plannedAt
+	deviated := p.deviation > replanDeviation*(p.plannedEnd-now) && now-p.plannedAt > replanAfter*length
+	return p.hasManyUnplanned() || p.nodesChanged || deviated && !p.hold.lasts(p.v, length)
+}
+
+// longTransfer is the share of a plan's length from which a transfer counts as long.
+const longTransfer = 0.2
+
+// hold keeps a plan while one of its long transfers is under way. Tasks that miss their estimates do not change those,
+// and a new plan would start others that slow them.
+type hold struct{ until float64 }
+
+func (h *hold) lasts(v *sim.View, length float64) bool {
+	if v.Now() < h.until {
+		return true
+	}
+	for t := range v.Transfers {
+		if t.Purpose == trace.Prefetch && t.Rate > 0 && float64(v.Size(t.Object))/t.Rate > longTransfer*length {
+			h.until = max(h.until, v.Now()+t.Remaining/t.Rate/2) // its rate may rise
+		}
+	}
+	return v.Now() < h.until
 }
 
 // A plan costs time in proportion to all waiting tasks, so a large one is kept until one task in so many is new.

@@ -120,7 +120,9 @@ func (t *trials) run(r Rival, deadline, kept float64) outcome {
 		defer func() { r.book.keeping = false }()
 	}
 	w := &watchedRival{trials: t, rival: r.New(), deadline: deadline, ran: map[model.TaskID]solver.Assignment{}}
-	t.reports -= t.toReplay
+	if !t.first {
+		t.reports -= t.toReplay
+	}
 	return outcome{r, t.v.Trial(w, t.guess, hook), w.ran}
 }
 
