@@ -63,6 +63,8 @@ test("a phone shows a step's reason, and that an embed has more", TOUCH, async (
   assert.ok(host.y < (await reason.boundingBox()).y, "the picture is in sight too");
   await screenshot(page, "layout phone");
   await accessible(page);
+  const brand = await page.locator(".header .brand").boundingBox();
+  assert.ok((await button(page, "Share").boundingBox()).y < brand.y + brand.height, "the tools are beside the name");
   await inSight(button(page, "About"));
   await button(page, "About").click();
   await inSight(page.getByRole("dialog").getByText(/^Fourteen maps on six hosts/));

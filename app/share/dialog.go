@@ -104,7 +104,7 @@ func (d *Dialog) linkPanel(subject Subject) app.UI {
 			" characters, which some mail and chat programs cut off; a file is safer."
 	}
 	return app.Div().Class("stack").Body(
-		localNotice(),
+		d.localNotice(),
 		&ui.Field{Label: "Link", Value: link, Help: help, ReadOnly: true, Code: true},
 		d.momentChoice(),
 		d.copyRow("Copy the link", link),
@@ -115,10 +115,13 @@ func (d *Dialog) linkPanel(subject Subject) app.UI {
 func (d *Dialog) siteField() app.UI { return SiteField("others", func() { d.said = "" }) }
 
 // localNotice warns of an address that others cannot open.
-func localNotice() app.UI {
+func (d *Dialog) localNotice() app.UI {
 	return ui.If(!Reachable(), func() app.UI {
-		const text = "This works on your computer only. For others, name a published copy below, or send a file."
-		return ui.Notice("warning", text).Class("warning")
+		text := "This works on your computer only. For others, name a published copy below"
+		if d.Subject().Save != nil {
+			text += ", or send a file"
+		}
+		return ui.Notice("warning", text+".").Class("warning")
 	})
 }
 

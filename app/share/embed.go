@@ -43,7 +43,7 @@ func (d *Dialog) embedPanel(subject Subject) app.UI {
 	}
 	onDisk := app.Window().Get("location").Get("protocol").String() == "file:"
 	return app.Div().Class("stack").Body(
-		localNotice(),
+		d.localNotice(),
 		ui.If(hasPanels, func() app.UI {
 			return app.Div().Class("stack").Body(
 				d.choices("Show", panels, &layout.Panels),

@@ -55,7 +55,8 @@ func checkWitness(t rapid.TB, w *algo.Watched, v report.Verdict) {
 	t.Helper()
 	for _, link := range w.Busiest(1000) {
 		name := w.LinkName(link)
-		if !strings.Contains(v.Sentence, "limited most by "+name+",") && !strings.Contains(v.Sentence, ": "+name+" was") {
+		limits := strings.Contains(v.Sentence, "limited most by "+name+",")
+		if !limits && !strings.Contains(v.Sentence, ": "+name+" was") {
 			continue
 		}
 		if first := v.Related[0]; first.Kind != report.TransferEvent || !w.Crosses(first.Index, link) {

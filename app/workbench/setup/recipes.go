@@ -47,11 +47,12 @@ func (p *Panel) picker(h recipePart) app.UI {
 		return app.Text("")
 	}
 	options := []ui.Option{{Label: "Drawn or listed"}}
-	if p.ViewModel.State.Document().Bulk != nil {
+	switch {
+	case p.ViewModel.State.Document().Bulk != nil:
 		options = nil
-	} else if p.ViewModel.Blank() {
+	case p.ViewModel.Blank():
 		options[0].Label = "None yet"
-	} else if !h.given {
+	case !h.given:
 		options[0].Label = "A default, for now"
 	}
 	for _, g := range p.generators {
