@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { readPictures } from "./drawing.js";
 import { address, assert, eventually, finished, PHONE, screenshot, test } from "./harness.js";
 import { dist, serve } from "./server.js";
-import { rename, showsName } from "./storage.js";
+import { openID, records, rename, showsName } from "./storage.js";
 
 const STRETCH = 0.05;
 const cover = (page) => page.locator(".first-screen");
@@ -118,6 +118,8 @@ test("a link, an embed and a visitor with stored work see only the progress", as
   await showsOnlyProgress({ example: "rack-loss" });
   resume();
   await rename(page, "Mine");
+  // Which scenario is open is written after the scenario itself.
+  await eventually(async () => assert.equal((await records(page))["setting/open"]?.text, await openID(page)));
 
   resume = site.stall();
   await showsOnlyProgress({});
