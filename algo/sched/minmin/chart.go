@@ -49,6 +49,7 @@ type chart struct {
 	rows    []row          // scratch
 	sources []model.NodeID // scratch
 	scratch read
+	touched int64 // kept only so that probeGaps reads ahead
 }
 
 type cacheKey struct {

@@ -36,7 +36,17 @@ func (c *chart) endAt(p *probe, work float64) float64 {
 
 // probeGaps is scan for a sufferage, by probes.
 func (c *chart) probeGaps(b *box) {
-	for _, r := range c.widestGaps(b) {
+	rows := c.widestGaps(b)
+	// Estimates lie far apart in memory. In a loop without decisions, the processor can wait for many at once.
+	var touched int64
+	for i := range rows {
+		all := b.tasks[rows[i].place].all
+		for g := 0; g < len(all); g += 2 {
+			touched |= bits(all[g].duration)
+		}
+	}
+	c.touched = touched
+	for _, r := range rows {
 		t := b.tasks[r.place]
 		if c.leaders.last.losesTo(c.pick.bound(&r), r.id) && !c.replaceProbe(t, &b.probes[r.place]) {
 			c.lead(t)
@@ -72,6 +82,9 @@ func oneUnless(condition bool) (n int) {
 // replaceProbe reports whether a task is ruled out once its later probe gives way to a host of the task that was
 // evaluated last, which had about as much work.
 func (c *chart) replaceProbe(t *task, p *probes) bool {
+	if c.pick == Sufferage { // its scores are too close together for an old floor
+		return false
+	}
 	kept, end := 0, c.endAt(&p.of[0], t.work)
 	if other := c.endAt(&p.of[1], t.work); other < end {
 		kept, end = 1, other
