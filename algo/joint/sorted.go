@@ -53,6 +53,8 @@ func (s *sortedGroups) insert(g report.Share) {
 	run := slices.Insert(s.runs[i], at, g)
 	s.runs[i] = run
 	if len(run) >= 2*runLength {
-		s.runs = slices.Replace(s.runs, i, i+1, run[:runLength:runLength], run[runLength:])
+		s.runs = append(s.runs, nil)
+		copy(s.runs[i+1:], s.runs[i:])
+		s.runs[i], s.runs[i+1] = run[:runLength:runLength], run[runLength:]
 	}
 }

@@ -108,7 +108,7 @@ func (v *View) sweep(i int, label string) app.UI {
 			}
 		}
 		s.edit(undo.Once("Change the sweep"), func(p *report.StudyPlan) {
-			p.Sweep = slices.Replace(p.Sweep, i, min(i+1, len(p.Sweep)), chosen...)
+			p.Sweep = append(append(p.Sweep[:i:i], chosen...), p.Sweep[min(i+1, len(p.Sweep)):]...)
 		})
 	}
 	typed := func(_ app.Context, text string) error {

@@ -108,7 +108,8 @@ func (d *draft) changeBlock(step undo.Step, id int, f func([]report.OutlineBlock
 
 func (d *draft) replace(step undo.Step, b report.OutlineBlock) {
 	d.changeBlock(step, b.ID, func(blocks []report.OutlineBlock, i int) []report.OutlineBlock {
-		return slices.Replace(blocks, i, i+1, b)
+		blocks[i] = b
+		return blocks
 	})
 }
 

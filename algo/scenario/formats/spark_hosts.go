@@ -8,6 +8,7 @@ import (
 
 	"localitylab/algo/internal/pq"
 	"localitylab/algo/scenario"
+	"localitylab/algo/sorting"
 	"localitylab/algo/units"
 )
 
@@ -46,7 +47,9 @@ func (r *sparkRun) findHosts() {
 	r.hostOf = map[string]*sparkHost{}
 	names, latest := uniqueNames{}, map[string]*sparkHost{}
 	near := func(a, b int64) bool { return math.Abs(float64(a-b)) <= together*float64(r.end-r.first) }
-	for _, id := range slices.SortedFunc(maps.Keys(r.executors), naturalOrder) {
+	ids := slices.Collect(maps.Keys(r.executors))
+	sorting.Func(ids, naturalOrder)
+	for _, id := range ids {
 		x := r.executors[id]
 		added, removed := max(x.added, r.first), min(cmp.Or(max(x.removed, 0), r.end), r.end)
 		if ran[id] == nil && (x.cores <= 0 || removed <= added) {

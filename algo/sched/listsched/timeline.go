@@ -97,7 +97,9 @@ func (l *timeline) setBlock(i int, gaps []gap) {
 		l.blocks = slices.Delete(l.blocks, i, i+1)
 	case len(gaps) > mostGaps:
 		const half = mostGaps / 2
-		l.blocks = slices.Replace(l.blocks, i, i+1, newBlock(gaps[:half]), newBlock(slices.Clone(gaps[half:])))
+		l.blocks = append(l.blocks, block{})
+		copy(l.blocks[i+1:], l.blocks[i:])
+		l.blocks[i], l.blocks[i+1] = newBlock(gaps[:half]), newBlock(slices.Clone(gaps[half:]))
 	default:
 		l.blocks[i] = newBlock(gaps)
 	}

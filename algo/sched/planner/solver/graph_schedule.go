@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"localitylab/algo/model"
+	"localitylab/algo/sorting"
 )
 
 // candidate is what the search varies. A schedule follows from it: each task in turn takes the first gaps that fit,
@@ -192,7 +193,7 @@ func (g *graph) placeBarrier(s *schedule, t int32, hosts []model.NodeID) {
 	for _, earlier := range g.Tasks[t].After {
 		parts = append(parts, Stored{hosts[earlier], g.Tasks[earlier].Output})
 	}
-	slices.SortStableFunc(parts, func(a, b Stored) int { return cmp.Compare(a.Host, b.Host) })
+	sorting.Stable(parts, func(a, b Stored) int { return cmp.Compare(a.Host, b.Host) })
 	g.spend(4 * len(parts))
 	sums := parts[:0]
 	for _, part := range parts {
