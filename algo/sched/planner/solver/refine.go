@@ -10,10 +10,15 @@ const (
 	finalTemperature   = 0.03
 )
 
-const (
-	maxRounds   = 40 // timetables for one partition, if the steps last
-	reheatParts = 80 // each round anneals for one of so many parts of the steps
-)
+// rounds returns the most timetables to make for one partition, and into how many parts to cut the steps, of which each
+// round anneals for one. A run that cannot direct its transfers will not keep to the timetable, and a close fit to that
+// does harm.
+func (p *Problem) rounds() (most, parts int) {
+	if p.CanRelay {
+		return 40, 80
+	}
+	return 16, 24
+}
 
 // retryRuleEvery is how often a round tries another priority rule than the best, once all have had a turn.
 const retryRuleEvery = 3
@@ -24,6 +29,7 @@ func refine(p *Problem, z zoning, within []model.NodeID, tree *broadcast, d *sea
 	a := newPartition(p, z, tree, d)
 	kept := a.assignInitial(within)
 	end := d.steps + steps
+	rounds, parts := p.rounds()
 	rules, temperature := priorityRules, reheatTemperature
 	var best zonePlan
 	switch {
@@ -33,15 +39,15 @@ func refine(p *Problem, z zoning, within []model.NodeID, tree *broadcast, d *sea
 	case a.suitsSampling(steps):
 		rules, temperature, a.calibration = overlapRules, sampledTemperature, overlapCalibration
 		if steps/pilotStepsPerRead > p.reads {
-			best = a.pilot(tree, steps)
+			best = a.pilot(tree, steps/16, steps/parts)
 			rules = []priorityRule{best.priorityRule}
 		}
 		a.sample(steps * 9 / 20)
-		a.anneal(steps/reheatParts, finalTemperature)
+		a.anneal(steps/parts, finalTemperature)
 	default:
 		a.anneal(steps*11/20, initialTemperature)
 	}
-	for round := range maxRounds {
+	for round := range rounds {
 		rule := best.priorityRule
 		if round < len(rules) || round%retryRuleEvery == 0 {
 			rule = rules[round%len(rules)]
@@ -54,7 +60,7 @@ func refine(p *Problem, z zoning, within []model.NodeID, tree *broadcast, d *sea
 		if d.steps >= end || len(z.zones) < 2 {
 			break
 		}
-		a.anneal(steps/reheatParts, temperature)
+		a.anneal(steps/parts, temperature)
 	}
 	return best
 }
@@ -64,9 +70,9 @@ const pilotStepsPerRead = 1000
 
 // pilot samples a rough partition, and returns its plan under the rule that suits it best. That shows how long
 // each zone's slots will wait for data, before most of the steps are spent.
-func (a *partition) pilot(tree *broadcast, steps int) (best zonePlan) {
-	a.sample(steps / 16)
-	a.anneal(steps/reheatParts, finalTemperature)
+func (a *partition) pilot(tree *broadcast, sampleSteps, annealSteps int) (best zonePlan) {
+	a.sample(sampleSteps)
+	a.anneal(annealSteps, finalTemperature)
 	for i, rule := range overlapRules {
 		if next := a.plan(tree, rule); i == 0 || a.prospect(next) < a.prospect(best) {
 			best = next

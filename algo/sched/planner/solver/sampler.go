@@ -45,8 +45,9 @@ const (
 )
 
 // suitsSampling reports whether the sampler would make better use of so many steps than annealPhase alone.
+// Its partitions need most copies to be relayed.
 func (a *partition) suitsSampling(steps int) bool {
-	return len(a.zones) > 1 && !a.rereads && steps/a.sweepSteps() > fewestSweeps && a.overlaps()
+	return len(a.zones) > 1 && a.CanRelay && !a.rereads && steps/a.sweepSteps() > fewestSweeps && a.overlaps()
 }
 
 // sweepSteps returns the steps that it takes to draw each task's zone once.
