@@ -29,7 +29,9 @@ var notInlined = []string{
 	"github.com/maxence-charriere/...", "github.com/yuin/...", "github.com/hack-pad/...", "gonum.org/...",
 	"go.starlark.net/syntax", "go.starlark.net/resolve", "go.starlark.net/internal/...",
 	"archive/zip", "crypto/...", "encoding/asn1", "encoding/json", "fmt", "math/big", "mime/...", "net/...", "os",
-	"reflect", "regexp/...", "encoding/xml", "golang.org/x/text/encoding/...", "syscall", "time", "vendor/...",
+	"reflect", "regexp/...", "encoding/xml", "golang.org/x/...", "syscall", "time", "vendor/...",
+	"github.com/google/uuid", "github.com/agnivade/...", "context", "html", "log/...", "path/...", "io/fs", "math/rand",
+	"encoding/pem", "encoding/hex", "encoding/base32", "container/list", "unique", "internal/poll",
 }
 
 // inlined lists the exceptions among those: what draws every frame.
