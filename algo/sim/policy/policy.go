@@ -36,13 +36,16 @@ type Set struct {
 	Keeper   Keeper
 	Ranker   Ranker
 	budget   *budget
-	streams  []*rand.Rand
+	// Each policy that draws has its own stream, so that what it draws does not tell which others there are.
+	repairs, writes, replicates *rand.Rand
 }
 
 // Reseed changes all that the policies have yet to draw.
 func (s Set) Reseed(seed uint64) {
-	for i, stream := range s.streams {
-		*stream = *random.Stream(seed+uint64(i), "policy")
+	for i, stream := range [...]*rand.Rand{s.repairs, s.writes, s.replicates} {
+		if stream != nil {
+			*stream = *random.Stream(seed+uint64(i), "policy")
+		}
 	}
 }
 
@@ -62,21 +65,21 @@ func For(m *model.Model, s Store) (set Set) {
 	}
 	if len(m.Failures) > 0 && m.RepairAfter != never {
 		r := newRepair(m, s)
-		set.Policies, set.streams = append(set.Policies, r), append(set.streams, r.rng)
+		set.Policies, set.repairs = append(set.Policies, r), r.rng
 	}
 	if m.Policies.Write != "" {
 		w := newWriteBack(m, s)
-		set.Policies, set.streams = append(set.Policies, w), append(set.streams, w.rng)
+		set.Policies, set.writes = append(set.Policies, w), w.rng
 	}
 	switch {
 	case m.Policies.Replicate == scenario.ByPopularity:
 		p := newPopularity(m, s)
 		set.Policies, set.budget = append(set.Policies, p), p.budget
-		set.streams = append(set.streams, p.rng)
+		set.replicates = p.rng
 	case m.Policies.Replicate == scenario.ByReads && set.Keeper == nil: // a cache keeps every read already
 		r := newReads(m, s)
 		set.Policies, set.Keeper, set.budget = append(set.Policies, r), r, r.budget
-		set.streams = append(set.streams, r.rng)
+		set.replicates = r.rng
 	}
 	return set
 }
