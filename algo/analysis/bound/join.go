@@ -127,7 +127,7 @@ func joinTime(parts []part, floor float64) float64 {
 	sorting.Func(parts, func(a, b part) int { return cmp.Compare(a.load/a.crossing, b.load/b.crossing) })
 	examined := 0
 	for round := range joinRounds {
-		from := first + float64((last-first)*float64(round))/joinRounds
+		from := first + float64((last-first)*float64(round)/joinRounds)
 		parts = slices.DeleteFunc(parts, func(p part) bool { return p.made < from })
 		if len(parts) > 1 && len(parts) != examined {
 			examined = len(parts)

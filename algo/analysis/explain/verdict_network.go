@@ -24,7 +24,7 @@ func (d *diagnosis) network() string {
 	stalled := 0  // moments without a route
 	passed := 0.0 // the length of the waits before waits[0]
 	for i := range moments {
-		into := waited * (float64(i) + 0.5) / moments
+		into := float64(waited * (float64(i) + 0.5) / moments)
 		for len(waits) > 1 && into-passed >= waits[0].length() {
 			passed += waits[0].length()
 			waits = waits[1:]
