@@ -89,7 +89,7 @@ func (c *chooser) review(v *sim.View) (outdated bool) {
 		return true
 	}
 	length := l.end - l.began
-	return (l.misled || l.departed && v.Now()-l.began > retrialAfter*length) && !l.hold.lasts(v, length)
+	return (l.misled || l.departed && v.Now()-l.began > retrialAfter*length) && !l.hold.lasts(v, &c.paces, length)
 }
 
 // leastGain is how many times as long as a rival the planner's own plan must take to be given up. Within that,
@@ -110,6 +110,11 @@ func (c *chooser) choose(v *sim.View) {
 		c.settle(v)
 		return
 	}
+	loan := 0.0
+	if t.first && t.suitsCostlyRivals() {
+		loan = float64(firstReports * c.Effort)
+	}
+	t.reports += loan
 	best := t.run(c.follower("", c.Options), unlimited, 0)
 	planned := best.end
 	deadline := v.Now() + (planned-v.Now())/leastGain
@@ -118,7 +123,7 @@ func (c *chooser) choose(v *sim.View) {
 			best, deadline = next, next.end
 		}
 	}
-	c.reports, c.arrived = t.reports, 0
+	c.reports, c.arrived = t.reports-loan, 0
 	c.follow(v, best)
 	c.leader.planned, c.leader.covered = planned, len(t.tasks)
 }

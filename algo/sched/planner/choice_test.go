@@ -103,6 +103,35 @@ func TestALaterJobGetsItsOwnTrials(t *testing.T) {
 	}
 }
 
+// laborious reports progress so many times before its first decision.
+type laborious struct {
+	sim.Scheduler
+	reports int
+}
+
+func (l *laborious) Decide(v *sim.View) {
+	for ; l.reports > 0; l.reports-- {
+		v.Report("booking tasks", 0, 0)
+	}
+	l.Scheduler.Decide(v)
+}
+
+// With 1,500 tasks, the rivals before the last take up to about 400 reports, and the last about as many.
+// As above, only HEFT fetches while it computes.
+func TestTheFirstTrialsReachTheLastRival(t *testing.T) {
+	m := simtest.Parse(t, `{"nodes": [{"id": "o", "kind": "site", "bandwidth": 10}, {"id": "h", "kind": "host"}],
+		"data": [{"id": "a", "size": 100, "at": ["o"]}, {"id": "b", "size": 100, "at": ["o"]}],
+		"tasks": [{"id": "t", "work": 10, "inputs": ["a"]}, {"id": "u", "work": 10, "inputs": ["b"]}]}`)
+	o := planner.Options{Effort: 1}
+	for _, name := range []string{"minmin", "heft"} {
+		costly := func() sim.Scheduler { return &laborious{listed(t, name), 400} }
+		o.Rivals = append(o.Rivals, planner.Rival{Name: name, New: costly, Costly: true})
+	}
+	if result, want := finish(t, m, planner.New(o)), 10.0+2*10; !simtest.Close(result.End, want) {
+		t.Errorf("it ends at %v, want %v", result.End, want)
+	}
+}
+
 func TestAStopDuringATrialEndsTheRun(t *testing.T) {
 	m := simtest.Parse(t, `{"topology": {"generator": "grid"}, "workload": {"generator": "random"}}`)
 	stop, calls := errors.New("stop"), 0

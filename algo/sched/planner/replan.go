@@ -62,23 +62,33 @@ const (
 
 // wantsPlan reports whether there is cause for a new plan, and steps to pay for it.
 func (p *planner) wantsPlan() bool {
-	now := p.v.Now()
 	if p.v.WaitingCount() == 0 || p.budget.spent > 0 && p.budget.left() < p.overhead() {
 		return false
 	}
-	length := p.plannedEnd - p.plannedAt
-	deviated := p.deviation > replanDeviation*(p.plannedEnd-now) && now-p.plannedAt > replanAfter*length
-	return p.hasManyUnplanned() || p.nodesChanged || deviated && !p.hold.lasts(p.v, length)
+	return p.hasManyUnplanned() || p.nodesChanged ||
+		p.hasDeviated(p.v.Now()) && !p.hold.lasts(p.v, &p.paces, p.plannedEnd-p.plannedAt)
+}
+
+func (p *planner) hasDeviated(now float64) bool {
+	length, horizon := p.plannedEnd-p.plannedAt, p.plannedEnd-now
+	if !p.paces.uneven() {
+		horizon = length // while estimates hold, a new plan of few steps loses more than a small slip does
+	}
+	return p.deviation > replanDeviation*horizon && now-p.plannedAt > replanAfter*length
 }
 
 // longTransfer is the share of a plan's length from which a transfer counts as long.
 const longTransfer = 0.2
 
 // hold keeps a plan while one of its long transfers is under way. Tasks that miss their estimates do not change those,
-// and a new plan would start others that slow them.
+// and a new plan would start others that slow them. If all tasks keep their pace, the transfers themselves are late,
+// as when a link has failed, and there is no hold.
 type hold struct{ until float64 }
 
-func (h *hold) lasts(v *sim.View, length float64) bool {
+func (h *hold) lasts(v *sim.View, seen *paces, length float64) bool {
+	if !seen.uneven() {
+		return false
+	}
 	if v.Now() < h.until {
 		return true
 	}

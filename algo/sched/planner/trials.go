@@ -22,7 +22,10 @@ type Rival struct {
 const (
 	// trialReports pays for all trials of a run, at an effort of 1. Each report of progress stands for a count of steps
 	// that takes a millisecond or a few.
-	trialReports  = 250
+	trialReports = 250
+	// firstReports is what the first round may spend beyond that if costly rivals take part. They come last, and with
+	// 1,500 tasks they need several hundred.
+	firstReports  = 750
 	maxTrialTasks = 20_000    // beyond this the reports would last for hardly any rival
 	maxTrialPairs = 2_000_000 // of a task or a read and a host, for a costly rival: tens of megabytes
 
@@ -86,6 +89,8 @@ func (t *trials) addTasks(tasks []model.TaskID, hosts int) {
 	}
 }
 
+func (t *trials) suitsCostlyRivals() bool { return t.pairs <= maxTrialPairs }
+
 // affordable reports whether to hold the round. The first is held even if the reports last for only some rivals.
 func (t *trials) affordable(rivals int) bool {
 	if t.first {
@@ -97,7 +102,7 @@ func (t *trials) affordable(rivals int) bool {
 // ofRival gives up on a rival once it cannot end by a deadline. A slow one leaves some reports for the others.
 func (t *trials) ofRival(r Rival, deadline float64) outcome {
 	const keptShare = 0.25
-	if t.reports < 1 || r.Costly && t.pairs > maxTrialPairs || t.earliestEnd(t.v) >= deadline {
+	if t.reports < 1 || r.Costly && !t.suitsCostlyRivals() || t.earliestEnd(t.v) >= deadline {
 		return outcome{end: unlimited}
 	}
 	return t.run(r, deadline, float64(keptShare*t.reports))
