@@ -53,6 +53,9 @@ func (v *View) Trial(s Scheduler, guess Guess, hook progress.Hook) float64 {
 	return e.now
 }
 
+// EndTrials frees the record of the run that trials replay, and stops it from growing.
+func (v *View) EndTrials() { v.e.journal = nil }
+
 // Past returns how many decisions and actions a trial has to replay.
 func (v *View) Past() int { return v.e.decisions + len(v.e.journal) }
 

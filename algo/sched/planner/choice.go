@@ -147,6 +147,7 @@ func (c *chooser) settle(v *sim.View) {
 		c.follow(v, outcome{rival: c.follower("", c.Options)})
 	}
 	c.history, c.settled = nil, true
+	v.EndTrials()
 }
 
 // follower returns the planner's own plans as a candidate, which has no name if it has the user's options.

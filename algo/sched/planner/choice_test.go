@@ -132,6 +132,22 @@ func TestTheFirstTrialsReachTheLastRival(t *testing.T) {
 	}
 }
 
+// At this effort the steps last for the first round only, so the second job ends the trials.
+func TestTheRunIsNotRecordedOnceTrialsAreOver(t *testing.T) {
+	m := simtest.Parse(t, `{"nodes": [{"id": "h", "kind": "host"}], "jobs": [{"id": "j", "arrival": 9}],
+		"tasks": [{"id": "t", "work": 1}, {"id": "u", "work": 1, "job": "j"}, {"id": "v", "work": 1, "job": "j"}]}`)
+	heft := planner.Rival{Name: "heft", New: func() sim.Scheduler { return listed(t, "heft") }}
+	p := planner.New(planner.Options{Effort: 0.004, Rivals: []planner.Rival{heft}})
+	var actions []int // recorded, after each decision
+	finish(t, m, sim.DecideFunc(func(v *sim.View) {
+		p.Decide(v)
+		actions = append(actions, v.Past()-len(actions)-1)
+	}))
+	if actions[0] == 0 || actions[len(actions)-1] != 0 {
+		t.Errorf("the record held %v actions", actions)
+	}
+}
+
 func TestAStopDuringATrialEndsTheRun(t *testing.T) {
 	m := simtest.Parse(t, `{"topology": {"generator": "grid"}, "workload": {"generator": "random"}}`)
 	stop, calls := errors.New("stop"), 0
