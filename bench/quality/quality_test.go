@@ -27,6 +27,7 @@ func TestThePlannerKeepsItsQuality(t *testing.T) {
 	smallGraphs := graphs("width=16 depth=3 size=1GB")
 	smallNetworks := []string{"mesh sites=5 degree=2 hosts=2", "mesh hosts=2 origin=true", "leaf-spine racks=3 hosts=3"}
 	smallRing := []string{"mesh degree=2 hosts=3 origin=true"}
+	longer := []string{"disjointed tasks=100 intensity=0.2", "random tasks=100 intensity=0.2"}
 	none := new(units.Bytes(0))
 	for _, c := range []struct {
 		family
@@ -46,7 +47,7 @@ func TestThePlannerKeepsItsQuality(t *testing.T) {
 		{family{"load and wrong estimates", smallGrids[:1], disjointed, addNoise}, 1.299, 1.045, 1.695},
 		{family{"a site fails", smallGrids[:1], disjointed, failSecond(scenario.Site, 100, 900)}, 1.268, 1.116, 1.267},
 		{family{"networks", smallNetworks, []string{workloads[1], workloads[3], workloads[4]}, nil}, 1.488, 1.015, 1.423},
-		{family{"a link fails", smallRing, computing, failFirstLink(50, 600)}, 1.287, 0.989, 1.770},
+		{family{"a link fails", smallRing, longer, failFirstLink(50, 600)}, 1.362, 1.032, 1.522},
 		{family{"graphs on racks", graphRacks, smallGraphs, nil}, 1.111, 1.111, 1.580},
 		{family{"graphs on sites, with caches", graphSites, smallGraphs, addCache}, 1.122, 1.122, 2.105},
 		{family{"graphs, load and wrong estimates", graphRacks, smallGraphs, addNoise}, 1.034, 1.034, 2.369},

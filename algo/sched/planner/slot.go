@@ -123,6 +123,7 @@ const trustPerProgress = 3
 func (p *planner) updateExpectedEnd(id int32) {
 	s := &p.slots[id]
 	if s.running == model.None {
+		p.recordWait(s)
 		return
 	}
 	a, found := p.attemptOn(s)
@@ -147,6 +148,14 @@ func (p *planner) updateExpectedEnd(id int32) {
 	}
 	p.recordDeviation(a.Task, s.free)
 	p.reindex(id)
+}
+
+// recordWait notes how late a free slot's next task already is. Otherwise slow transfers would show only at their end.
+func (p *planner) recordWait(s *slot) {
+	if len(s.queue) > 0 && !p.paces.uneven() {
+		next := s.queue[0]
+		p.recordDeviation(next, p.v.Now()+p.v.Estimate(next)/p.speed(s.host))
+	}
 }
 
 // endIfStarted estimates when a task that started on a host now would end.
