@@ -94,7 +94,7 @@ func (h *hold) lasts(v *sim.View, seen *paces, length float64) bool {
 	}
 	for t := range v.Transfers {
 		if t.Purpose == trace.Prefetch && t.Rate > 0 && float64(v.Size(t.Object))/t.Rate > longTransfer*length {
-			h.until = max(h.until, v.Now()+t.Remaining/t.Rate/2) // its rate may rise
+			h.until = max(h.until, v.Now()+float64(t.Remaining/t.Rate/2)) // its rate may rise
 		}
 	}
 	return v.Now() < h.until

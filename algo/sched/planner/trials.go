@@ -76,7 +76,7 @@ func newTrials(v *sim.View, history []sim.Event, guess sim.Guess, reports float6
 		}
 	}
 	tasks, objects, _ := v.Capacity()
-	t.toReplay = float64(v.Past()+len(hosts))/replayedPerReport + float64((tasks+objects)/setUpPerReport)
+	t.toReplay = float64(float64(v.Past()+len(hosts))/replayedPerReport) + float64((tasks+objects)/setUpPerReport)
 	return t
 }
 
