@@ -2,12 +2,9 @@ package main
 
 import (
 	"bytes"
-	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"runtime"
-	"strconv"
 
 	"localitylab/algo"
 	"localitylab/algo/lesson"
@@ -41,6 +38,12 @@ func features() []feature {
 		scheduler("sil", ", likewise", grid, 100_000),
 		scheduler("xsufferage", ", likewise", grid, 10_000),
 		scheduler("planner", ", likewise", grid, 10_000),
+		scheduler("matching", ", a stream of jobs on leaves and spines", stream, 100_000),
+		scheduler("delay", ", likewise, with caches and write-back", cachedStream, 100_000),
+		scheduler("planner", ", the first stream", stream, 10_000),
+		scheduler("workqueue", ", a graph on a mesh", graph, 100_000),
+		scheduler("heft", ", likewise", graph, 10_000),
+		scheduler("planner", ", the same graph", graph, 10_000),
 		scheduler("workqueue", ", from listed JSON", listed, 100_000),
 		{"The same with `--trace`", "tasks", [2]int{100, 100_000}, listed,
 			"run", "--json --trace --scheduler workqueue", true, func(text []byte, _ int) {
@@ -54,6 +57,10 @@ func features() []feature {
 		{"`compare`", "tasks", [2]int{100, 3000}, grid,
 			"compare", "--json", true, func(text []byte, _ int) {
 				must(algo.Compare(prepare(text), nil, algo.RunOptions{}))
+			}},
+		{"`what-if`", "tasks", [2]int{100, 10_000}, mapReduce,
+			"what-if", "--json", false, func(text []byte, _ int) {
+				must(algo.WhatIf(prepare(text), algo.WhatIfOptions{Workers: runtime.NumCPU()}))
 			}},
 		{"`why`", "tasks", [2]int{100, 100_000}, mapReduce,
 			"why", "", false, func(text []byte, _ int) {
@@ -107,52 +114,3 @@ func watch(text []byte) *algo.Watched {
 	check(err)
 	return must(algo.Watch(p, result, run, algo.Options{}))
 }
-
-func mapReduce(maps int) []byte {
-	return fmt.Appendf(nil, `{"seed": 77, "failures": [{"node": "r2", "at": 15}],
-		"topology": {"generator": "cluster", "racks": %d, "hosts": 14, "slots": 3,
-			"speedSpread": 0.3, "disk": "400MB/s"},
-		"workload": {"generator": "mapreduce", "input": "%dMiB", "jobs": 4, "reduces": 16}}`, 3+maps/3000, 16*maps)
-}
-
-func grid(tasks int) []byte {
-	return fmt.Appendf(nil, `{"seed": 77,
-		"topology": {"generator": "grid", "sites": 14, "hosts": 7, "hostsSpread": 0.5},
-		"workload": {"generator": "random", "tasks": %d, "zipf": 0.6, "intensity": 0.3}}`, tasks)
-}
-
-func listed(tasks int) []byte { return scenario.Encode(prepare(grid(tasks)).Scenario) }
-
-func table(tasks int) []byte {
-	text := []byte("task,work\n")
-	for t := range tasks {
-		text = fmt.Appendf(text, "t%d,%d.5\n", t, 10+t%90)
-	}
-	return text
-}
-
-func dump(blocks int) (text []byte) {
-	replica := func(rack, host int) string { return fmt.Sprintf("/r%d/10.0.%[1]d.%d:9866", rack%50, host%19) }
-	for b := range blocks {
-		text = fmt.Appendf(text, "/data/part-%d 1000 bytes, replicated: replication=3, 1 block(s):  OK\n", b)
-		text = fmt.Appendf(text, "0. BP-1-10.0.0.1-1:blk_%d_1001 len=1000 Live_repl=3  ", 1<<30+b)
-		text = fmt.Appendf(text, "[%s, %s, %s]\n", replica(b, b), replica(b+7, b), replica(b+7, b+1))
-	}
-	return text
-}
-
-func sparkLog(tasks int) []byte {
-	return must(exec.Command("node", "bench/spark-events.js", strconv.Itoa(tasks)).Output())
-}
-
-func joint(blocks int) []byte {
-	return fmt.Appendf(nil, `{"seed": 77, "joint": {"servers": %d, "slots": 5,
-		"recipe": {"generator": "zipf", "blocks": %d, "exponent": 0.7}}}`, blocks*21/100, blocks)
-}
-
-func study(runs int) []byte {
-	return fmt.Appendf(nil, `{"version": 1, "schedulers": ["wqr", "sa", "sil"], "seeds": %d, "scenario": %s}`,
-		runs/3, grid(700))
-}
-
-func delayLesson(int) []byte { return must(os.ReadFile("public/lessons/3-delay.md")) }
