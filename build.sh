@@ -26,6 +26,8 @@ browser_tests() {
 # The steps overlap, since installing and browser tests both spend much of their time waiting.
 test_everything() {
   export GOGC=${GOGC:-400} # the compiler and the linter are quicker when they collect garbage less often
+  GOFLAGS="$(go env GOFLAGS) -pgo=off" # with its profile, the command line would compile every package again
+  export GOFLAGS
   system_packages &
   local installing=$!
   install_linters

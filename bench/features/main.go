@@ -22,7 +22,12 @@ import (
 func main() {
 	locality := flag.String("locality", ".tools/locality", "the command line's program")
 	only := flag.String("only", "", "time only the features whose name holds this")
+	profile := flag.String("profile", "", "instead of timing, write a profile for the compiler to this file")
 	flag.Parse()
+	if *profile != "" {
+		writeProfile(*profile)
+		return
+	}
 	folder, err := os.MkdirTemp("", "features")
 	check(err)
 	defer func() { check(os.RemoveAll(folder)) }()
