@@ -27,7 +27,7 @@ const template = "algo/sched/script/templates/workqueue.star"
 func features() []feature {
 	scheduler := func(name, with string, input func(int) []byte, large int) feature {
 		return feature{
-			"`" + name + "`" + with, "tasks", [2]int{100, large}, input, "run", "--json --scheduler " + name, true,
+			"`" + name + "`" + with, "task", [2]int{100, large}, input, "run", "--json --scheduler " + name, true,
 			func(text []byte, _ int) { must(algo.Run(prepare(text), algo.RunOptions{Scheduler: name})) },
 		}
 	}
@@ -45,56 +45,56 @@ func features() []feature {
 		scheduler("heft", ", likewise", graph, 10_000),
 		scheduler("planner", ", the same graph", graph, 10_000),
 		scheduler("workqueue", ", from listed JSON", listed, 100_000),
-		{"The same with `--trace`", "tasks", [2]int{100, 100_000}, listed,
+		{"The same with `--trace`", "task", [2]int{100, 100_000}, listed,
 			"run", "--json --trace --scheduler workqueue", true, func(text []byte, _ int) {
 				must(report.JSON(must(algo.Run(prepare(text), algo.RunOptions{Scheduler: "workqueue", Trace: true}))))
 			}},
-		{"A script", "tasks", [2]int{100, 100_000}, grid,
+		{"A script", "task", [2]int{100, 100_000}, grid,
 			"run", "--json --script " + template, true, func(text []byte, _ int) {
 				script := &algo.Script{Source: string(must(os.ReadFile(template)))}
 				must(algo.Run(prepare(text), algo.RunOptions{Scheduler: report.ScriptScheduler, Script: script}))
 			}},
-		{"`compare`", "tasks", [2]int{100, 3000}, grid,
+		{"`compare`", "task", [2]int{100, 3000}, grid,
 			"compare", "--json", true, func(text []byte, _ int) {
 				must(algo.Compare(prepare(text), nil, algo.RunOptions{}))
 			}},
-		{"`what-if`", "tasks", [2]int{100, 10_000}, mapReduce,
+		{"`what-if`", "task", [2]int{100, 10_000}, mapReduce,
 			"what-if", "--json", false, func(text []byte, _ int) {
 				must(algo.WhatIf(prepare(text), algo.WhatIfOptions{Workers: runtime.NumCPU()}))
 			}},
-		{"`why`", "tasks", [2]int{100, 100_000}, mapReduce,
+		{"`why`", "task", [2]int{100, 100_000}, mapReduce,
 			"why", "", false, func(text []byte, _ int) {
 				watch(text).Why()
 			}},
-		{"`export perfetto`", "tasks", [2]int{100, 100_000}, mapReduce,
+		{"`export perfetto`", "task", [2]int{100, 100_000}, mapReduce,
 			"export perfetto", "", false, func(text []byte, _ int) {
 				check(watch(text).Export(io.Discard, report.PerfettoJSON, algo.Options{}))
 			}},
-		{"`inspect` a table", "tasks", [2]int{100, 300_000}, table,
+		{"`inspect` a table", "task", [2]int{100, 300_000}, table,
 			"inspect", "--json", true, func(text []byte, _ int) {
 				must(algo.Inspect(load(text), algo.Options{}))
 			}},
-		{"`risk`", "blocks", [2]int{100, 300_000}, mapReduce,
+		{"`risk`", "block", [2]int{100, 300_000}, mapReduce,
 			"risk", "--json", true, func(text []byte, _ int) {
 				must(algo.Risk(must(algo.PrepareData(load(text), algo.Options{})), algo.RiskOptions{}))
 			}},
-		{"`risk` of a dump", "blocks", [2]int{100, 300_000}, dump,
+		{"`risk` of a dump", "block", [2]int{100, 300_000}, dump,
 			"risk", "--json", true, func(text []byte, _ int) {
 				must(algo.Risk(must(algo.PrepareData(load(text), algo.Options{})), algo.RiskOptions{}))
 			}},
-		{"`inspect` a Spark log, with its replay", "tasks", [2]int{100, 12_000}, sparkLog,
+		{"`inspect` a Spark log, with its replay", "task", [2]int{100, 12_000}, sparkLog,
 			"inspect", "--json", true, func(text []byte, _ int) {
 				must(algo.Inspect(load(text), algo.Options{}))
 			}},
-		{"`assign`, Zipf degrees", "blocks", [2]int{100, 50_000}, joint,
+		{"`assign`, Zipf degrees", "block", [2]int{100, 50_000}, joint,
 			"assign", "--json", true, func(text []byte, _ int) {
 				must(algo.Assign(load(text), algo.AssignOptions{}))
 			}},
-		{"`study`", "runs", [2]int{6, 600}, study,
+		{"`study`", "run", [2]int{6, 600}, study,
 			"study", "--json", true, func(text []byte, _ int) {
 				must(algo.RunStudy(must(algo.OpenStudy(text)), algo.StudyOptions{Workers: runtime.NumCPU()}))
 			}},
-		{"A lesson's key", "variants", [2]int{1, 300}, delayLesson,
+		{"A lesson's key", "variant", [2]int{1, 300}, delayLesson,
 			"lesson", "--format key --variants SIZE", false, func(text []byte, size int) {
 				must(handout.FindFormat("key")).Write(must(must(lesson.Parse(text)).Variants(1, size, nil)))
 			}},

@@ -49,8 +49,8 @@ func main() {
 			if f.inModule {
 				browser = show(inBrowser(args))
 			}
-			fmt.Printf("| %s | %s %s | %s | %s | %s |\n",
-				[...]string{f.name, ""}[i], units.FormatCount(size), f.unit, show(api), show(cli), browser)
+			fmt.Printf("| %s | %s | %s | %s | %s |\n",
+				[...]string{f.name, ""}[i], units.Plural(size, f.unit), show(api), show(cli), browser)
 		}
 	}
 }
