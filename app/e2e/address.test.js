@@ -139,7 +139,7 @@ test("an open Share dialog never offers the link of the document before", async 
   const linked = async () => JSON.parse(gunzipSync(Buffer.from((await link.inputValue()).split("scenario=")[1], "base64url"))).name;
   assert.equal(await linked(), "Secret");
   await drop(page, { name: "public.json", text: JSON.stringify({ ...example("by-hand"), name: "Public" }) });
-  await page.getByRole("dialog", { name: "Share Public" }).waitFor();
+  await page.getByRole("dialog", { name: "Share “Public”" }).waitFor();
   assert.equal(await linked(), "Public");
 });
 
