@@ -88,7 +88,7 @@ func (p *Picker) submit(ctx app.Context, e app.Event) {
 
 // Render implements app.Composer.
 func (p *Picker) Render() app.UI {
-	form := app.Form().Class("picker").Aria("label", "Change a parameter").OnSubmit(p.submit)
+	form := app.Form().Class("change-picker").Aria("label", "Change a parameter").OnSubmit(p.submit)
 	if len(p.specs) == 0 {
 		return form
 	}
