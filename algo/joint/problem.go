@@ -9,11 +9,11 @@ package joint
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"localitylab/algo/fault"
 	"localitylab/algo/report"
 	"localitylab/algo/scenario"
-	"localitylab/algo/sorting"
 	"localitylab/algo/units"
 )
 
@@ -57,7 +57,7 @@ func NewProblem(j scenario.Joint, seed uint64) (*Problem, error) {
 			Problem: "the degrees add up to more than the limit of " + units.Plural(MaxJobs, "job"),
 		}
 	}
-	sorting.Func(p.groups, ascending)
+	slices.SortFunc(p.groups, ascending)
 	return p, nil
 }
 
