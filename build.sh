@@ -26,7 +26,8 @@ browser_tests() {
 # The steps overlap, since installing and browser tests both spend much of their time waiting.
 test_everything() {
   export GOGC=${GOGC:-400} # the compiler and the linter are quicker when they collect garbage less often
-  GOFLAGS="$(go env GOFLAGS) -pgo=off" # with its profile, the command line would compile every package again
+  # With its profile, the command line would compile every package again. Only a debugger reads DWARF.
+  GOFLAGS="$(go env GOFLAGS) -pgo=off -gcflags=all=-dwarf=false -ldflags=-w"
   export GOFLAGS
   system_packages &
   local installing=$!
@@ -39,8 +40,8 @@ test_everything() {
   local status=0
   browser_tests app/e2e/*.test.js >.tools/browser-tests.log 2>&1 &
   local browsing=$!
-  .ci/lint || status=1
-  RAPID_SEED=${RAPID_SEED:-1} go test -vet=off ./... || status=1 # the linter has run vet
+  nice .ci/lint || status=1 # the browser goes first, since its tests have time limits
+  RAPID_SEED=${RAPID_SEED:-1} nice go test -vet=off ./... || status=1 # the linter has run vet
   wait "$browsing" || status=1
   cat .tools/browser-tests.log
   return "$status"
@@ -86,7 +87,7 @@ case $command in
     specs=()
     for name in "$@"; do specs+=("app/e2e/$name.test.js"); done
     [ $# -gt 0 ] || specs=(app/e2e/*.test.js)
-    browser_tests "${specs[@]}"
+    SCREENSHOTS=1 browser_tests "${specs[@]}"
     ;;
   bench) exec bench/run "$@" ;;
   help | -h | --help) usage ;;

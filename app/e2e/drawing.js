@@ -64,6 +64,7 @@ export async function drag(page, what, onto) {
 
 /** The scenario, as the Text tab shows it. */
 export async function scenarioOf(page) {
+  await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)))); // a tab just clicked
   const before = await page.getByRole("tab", { selected: true }).first().textContent();
   await tab(page, "Text").click();
   const scenario = await eventually(async () => JSON.parse(await page.getByLabel("Scenario as JSON").inputValue()));

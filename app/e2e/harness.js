@@ -19,29 +19,50 @@ export const PHONE = { width: 375, height: 740 };
 // A test's page is gone before optimising its code would pay, and that is a third of the cost of loading it.
 const OPTIMISE_LATE = "--js-flags=--wasm-tiering-budget=400000000";
 
-let shared;
-const start = () => (shared ??= Promise.all([launch(OPTIMISE_LATE), serve()]));
+let browser, common;
+const sites = [];
 
 after(async () => {
-  const [browser, site] = (await shared) ?? [];
-  await browser?.close();
-  site?.stop();
+  await (await browser)?.close();
+  for (const site of sites) site.stop();
 });
+
+/** A server on a port that no earlier test had, so that its origin has nothing stored. */
+async function newSite() {
+  sites.push(await serve());
+  return sites.at(-1);
+}
+
+async function newContext(options) {
+  browser ??= launch(OPTIMISE_LATE, "--process-per-site");
+  const context = await (await browser).newContext({ viewport: WIDE, serviceWorkers: "block", ...options });
+  context.setDefaultTimeout(Number(process.env.PATIENCE ?? 30) * 1000);
+  const problems = watch(context);
+  return { context, problems, release: () => context.close() };
+}
+
+/** The context of tests without options. Its first page holds the compiled program, which saves a third of each load. */
+async function commonContext() {
+  const { context, problems } = await newContext();
+  const [site, holder] = [await newSite(), await context.newPage()];
+  site.files["empty.html"] = '<!doctype html><link rel="icon" href="data:,">';
+  await holder.goto(`${site.url}empty.html`);
+  await holder.evaluate(async () => void (window.program = await WebAssembly.compileStreaming(fetch("public/page.wasm"))));
+  return { context, problems, release: () => Promise.all(context.pages().slice(1).map((page) => page.close())) };
+}
 
 /**
  * test(name, [options], async ({page, context, site, visit, problems, t}) => …), with an empty library each time.
- * The options are Playwright's for a context, and `skip`. visit(fragment, page) loads the page and waits
+ * The options are Playwright's for a context, `skip` and `timeout`. visit(fragment, page) loads the page and waits
  * until it shows something; the fragment is an object such as {view: "compare", scenario: {…}}.
  */
 export function test(name, ...rest) {
   const body = rest.pop();
-  const { skip, ...options } = rest[0] ?? {};
-  nodeTest(name, { skip, timeout: 240_000 }, async (t) => {
-    const [browser, site] = await start();
-    const context = await browser.newContext({ viewport: WIDE, serviceWorkers: "block", ...options });
-    context.setDefaultTimeout(Number(process.env.PATIENCE ?? 30) * 1000);
-    const problems = watch(context);
-    const page = await context.newPage();
+  const { skip, timeout = 240_000, ...options } = rest[0] ?? {};
+  nodeTest(name, { skip, timeout }, async (t) => {
+    const { context, problems, release } = await (Object.keys(options).length ? newContext(options) : (common ??= commonContext()));
+    const [site, page] = [await newSite(), await context.newPage()];
+    problems.length = 0;
     const visit = async (fragment = {}, tab = page) => {
       await tab.goto("about:blank");
       await tab.goto(address(site.url, fragment));
@@ -50,11 +71,11 @@ export function test(name, ...rest) {
     try {
       await body({ page, context, site, visit, problems, t });
     } catch (error) {
-      await screenshot(page, `failed ${name}`).catch(() => {});
+      await capture(page, `failed ${name}`).catch(() => {});
       for (const problem of problems) t.diagnostic(problem);
       throw error;
     } finally {
-      await context.close();
+      await release();
     }
     assert.deepEqual(problems, []);
   });
@@ -123,9 +144,11 @@ export async function accessible(page) {
   assert.deepEqual([...findings, ...tooWide, ...tooTall], []);
 }
 
-/** Saves .tools/screenshots/NAME.png. */
-export const screenshot = (page, name, options = {}) =>
+const capture = (page, name, options) =>
   page.screenshot({ path: join(root, ".tools/screenshots", `${name.replace(/\W+/g, "-")}.png`), ...options });
+
+/** Saves .tools/screenshots/NAME.png for a person to look at, under ./build.sh e2e. */
+export const screenshot = async (...args) => process.env.SCREENSHOTS && capture(...args);
 
 /** Does something that downloads a file, and returns {name, content, text}. */
 export async function downloaded(page, action) {

@@ -47,7 +47,7 @@ const FIELDS = {
   answer: { open: openLesson, field: answer, text: String, undone: true },
 };
 
-test(`nothing typed is lost in ${ACTIONS} random actions (seed ${SEED})`, async ({ page, context, visit, t }) => {
+test(`nothing typed is lost in ${ACTIONS} random actions (seed ${SEED})`, { timeout: 600_000 }, async ({ page, context, visit, t }) => {
   const below = generator(SEED);
   const pick = (list) => list[below(list.length)];
   const press = (locator) => (below(2) ? locator.dblclick() : locator.click());

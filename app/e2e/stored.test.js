@@ -60,6 +60,6 @@ test("stored links to comparisons and to a study open, and a stored journal is s
 
   await follow(page, links.study);
   await page.getByText("This study came with scripts").waitFor();
-  await page.getByLabel("Changes").getByText("work.scale=2").waitFor();
+  await page.getByText("Changes in every run work.scale=2").waitFor();
   assert.equal(await page.getByLabel("Study name").inputValue(), "Every key of a study");
 });

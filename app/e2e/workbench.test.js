@@ -31,7 +31,9 @@ test("two racks and a workload are drawn with the mouse, run, saved and reloaded
   await button(page, "Add rack").click();
   await result(page).getByText("One more step").waitFor();
   for (const name of ["Add host", "Add host", "Add rack"]) await button(page, name).click();
-  await click(page, "1 Gbps", { clickCount: 2 });
+  await where(page, "r2");
+  const [highest] = (await written(page)).filter(({ text }) => text === "1 Gbps").sort((a, b) => a.y - b.y || a.x - b.x);
+  await page.mouse.dblclick(highest.x, highest.y);
   await page.getByLabel("Link of r1").fill("10MB/s");
   await page.keyboard.press("Enter");
   await drag(page, "h2", "r2");

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -39,24 +40,24 @@ var inlined = []string{
 	"localitylab/app/canvas", "localitylab/algo/present/gantt/...", "localitylab/algo/present/activity",
 }
 
-func buildArguments() []string {
-	// -s and -w leave out what only a debugger reads. Stack traces keep their line numbers.
-	arguments := []string{
-		"build", "-tags", "joined,nethttpomithttp2", "-trimpath", "-buildvcs=false", "-ldflags=-s -w",
-	}
+// compilerFlags are for the site's programs. Each is one word, as GOFLAGS needs.
+func compilerFlags() []string {
+	flags := []string{"-tags=joined,nethttpomithttp2", "-trimpath", "-buildvcs=false"}
 	for _, packages := range notInlined {
-		arguments = append(arguments, "-gcflags="+packages+"=-l")
+		flags = append(flags, "-gcflags="+packages+"=-l")
 	}
 	for _, packages := range inlined { // the last flag that matches a package counts
-		arguments = append(arguments, "-gcflags="+packages+"=")
+		flags = append(flags, "-gcflags="+packages+"=")
 	}
-	return arguments
+	return flags
 }
 
 func (s site) compile() error {
 	var group errgroup.Group
 	for name, source := range programs {
-		build := exec.Command("go", append(buildArguments(), "-o", filepath.Join(buildFolder, name), source)...)
+		// -s and -w leave out what only a debugger reads. Stack traces keep their line numbers.
+		output := []string{"-ldflags=-s -w", "-o", filepath.Join(buildFolder, name), source}
+		build := exec.Command("go", slices.Concat([]string{"build"}, compilerFlags(), output)...)
 		build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 		build.Stderr = os.Stderr
 		group.Go(build.Run)

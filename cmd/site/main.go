@@ -7,12 +7,18 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 func main() {
 	out := flag.String("out", "dist", "the `folder` to build into")
 	quick := flag.Bool("quick", false, "leave out the single file and the zip")
+	flags := flag.Bool("goflags", false, "only print the GOFLAGS with which the site's programs are compiled")
 	flag.Parse()
+	if *flags {
+		fmt.Println(strings.Join(compilerFlags(), " "))
+		return
+	}
 	if err := build(*out, *quick); err != nil {
 		fmt.Fprintln(os.Stderr, "site:", err)
 		os.Exit(1)
