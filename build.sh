@@ -19,8 +19,15 @@ usage: ./build.sh [COMMAND]
 END
 }
 
+# Two processes take the files in turn. One for each file would start a browser and compile the page each time.
 browser_tests() {
-  node --test --test-concurrency=2 --test-reporter=spec "$@"
+  local halves=("" "") turn=0 status=0 file
+  for file in "$@"; do halves[turn++ % 2]+="import './$file';"; done
+  node --test-reporter=spec --input-type=module --eval "${halves[1]}" >.tools/second-half.log 2>&1 &
+  node --test-reporter=spec --input-type=module --eval "${halves[0]}" || status=1
+  wait $! || status=1
+  cat .tools/second-half.log
+  return "$status"
 }
 
 # The steps overlap, since installing and browser tests both spend much of their time waiting.

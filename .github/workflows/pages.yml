@@ -29,6 +29,8 @@ jobs:
           sudo apt-get install --yes --no-install-recommends webkit2gtk-driver xvfb texlive-latex-recommended
       - name: Build and test
         run: CHROMIUM="$(command -v google-chrome)" .ci/run
+      - name: Check the arithmetic for arm64
+        run: .ci/arithmetic
       - uses: actions/upload-pages-artifact@v4
         with:
           path: dist

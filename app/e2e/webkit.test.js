@@ -2,7 +2,7 @@
 
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { after, before, test } from "node:test";
+import { after, test } from "node:test";
 import { assert, eventually, finished, locality, root } from "./harness.js";
 import { example } from "./scenarios.js";
 import { serve } from "./server.js";
@@ -10,10 +10,6 @@ import { rename, savedNames, showsName } from "./storage.js";
 import { ESCAPE, startWebKit } from "./webkit.js";
 
 let page, site;
-before(async () => {
-  site = await serve();
-  page = await startWebKit();
-});
 after(async () => {
   site?.stop();
   await page?.stop();
@@ -37,6 +33,8 @@ const first = example("three-racks");
 const edited = { ...first, scheduler: "workqueue" };
 
 test("WebKit shows the first screen, and then the interface with its pictures and result", async () => {
+  site = await serve();
+  page = await startWebKit();
   let resume;
   site.stalled["public/page.wasm"] = new Promise((resolve) => (resume = resolve));
   await page.goto(site.url);

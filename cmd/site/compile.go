@@ -14,7 +14,7 @@ import (
 const buildFolder = ".tools"
 
 // programs are the site's, with the packages that they are made from.
-var programs = map[string]string{"public/page.wasm": "./wasm/ui", "public/worker.wasm": "./wasm/worker"}
+var programs = map[string]string{"public/page.wasm": "wasm/ui", "public/worker.wasm": "wasm/worker"}
 
 // notInlined lists the packages that are compiled without inlining, which takes a tenth off the download. They wait
 // on the browser or on other packages, or gain little from it, or are only linked because go-app imports net/http.
@@ -54,14 +54,12 @@ func compilerFlags() []string {
 
 func (s site) compile() error {
 	var group errgroup.Group
-	for name, source := range programs {
-		// -s and -w leave out what only a debugger reads. Stack traces keep their line numbers.
-		output := []string{"-ldflags=-s -w", "-o", filepath.Join(buildFolder, name), source}
-		build := exec.Command("go", slices.Concat([]string{"build"}, compilerFlags(), output)...)
-		build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
-		build.Stderr = os.Stderr
-		group.Go(build.Run)
-	}
+	// One command compiles once what the programs share. -s and -w leave out what only a debugger reads.
+	output := []string{"-ldflags=-s -w", "-o", buildFolder + "/wasm/", "./wasm/ui", "./wasm/worker"}
+	build := exec.Command("go", slices.Concat([]string{"build"}, compilerFlags(), output)...)
+	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
+	build.Stderr = os.Stderr
+	group.Go(build.Run)
 	group.Go(func() error {
 		_, err := goOutput("build", "-buildvcs=false", "-ldflags=-s -w", "-o", nativeInterface, "./wasm/ui")
 		return err
@@ -69,8 +67,8 @@ func (s site) compile() error {
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	for name := range programs {
-		module, err := os.ReadFile(filepath.Join(buildFolder, name))
+	for name, source := range programs {
+		module, err := os.ReadFile(filepath.Join(buildFolder, source))
 		if err != nil {
 			return err
 		}
