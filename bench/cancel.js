@@ -3,7 +3,7 @@
 // A cancelled call fails at once, which proves nothing. What is timed is from the cancellation until the
 // worker answers another question, and then the processor time that the browser uses in the next half second.
 
-import { test } from "../app/e2e/harness.js";
+import { benchmark } from "../app/e2e/harness.js";
 import { browserTime, large, ms, quantile } from "./measure.js";
 
 const grid = (tasks) => ({
@@ -17,7 +17,7 @@ const cases = [
   ["planner", grid(20_000)],
 ];
 
-test("cancelling", async ({ page, site, t }) => {
+benchmark("cancelling", async ({ page, site, t }) => {
   site.files["empty.html"] = '<!doctype html><link rel="icon" href="data:,">';
   await page.goto(`${site.url}empty.html`);
   const processor = await browserTime(page);

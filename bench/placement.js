@@ -3,7 +3,7 @@
 //
 // A time covers drawing and sorting the degrees, the bound and the solver. It is the least of three.
 
-import { test } from "../app/e2e/harness.js";
+import { benchmark } from "../app/e2e/harness.js";
 
 // Servers are for each 1,000 blocks. The slowest problems for best are those whose bound it cannot reach.
 const problems = [
@@ -28,7 +28,7 @@ async function measure({ url, solver, joint }) {
   return { ms: Math.round(seconds * 1000), above: answer.makespan / answer.lowerBound - 1 };
 }
 
-test("joint assignment in the browser", async ({ page, site }) => {
+benchmark("joint assignment in the browser", async ({ page, site }) => {
   site.files["blank.html"] = '<!doctype html><link rel="icon" href="data:,">';
   await page.goto(`${site.url}blank.html`);
   const rows = [];

@@ -1,9 +1,9 @@
 // Measures a study in Chromium: 900 runs of 1,000 tasks under rr, sa and sil. Build first, then: node bench/study.js
 
-import { screenshot, test } from "../app/e2e/harness.js";
+import { benchmark } from "../app/e2e/harness.js";
 import { browserTime, ms, processorTime, watchPauses } from "./measure.js";
 
-test("900 runs of 1,000 tasks", async ({ page, visit, t }) => {
+benchmark("900 runs of 1,000 tasks", async ({ page, visit, t }) => {
   await visit({ view: "experiments" });
   await page.getByText("900 runs").waitFor();
   const [processor, own, longestPause] = [await browserTime(page), await processorTime(page), await watchPauses(page)];
@@ -15,5 +15,4 @@ test("900 runs of 1,000 tasks", async ({ page, visit, t }) => {
   const total = (await processor()) - used;
   t.diagnostic(`${ms(total)} of processor time, ${ms((await own()) - usedByPage)} of it the page's`);
   t.diagnostic(`the page's longest pause was ${ms(await longestPause())}`);
-  await screenshot(page, "study benchmark");
 });

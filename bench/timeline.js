@@ -3,7 +3,7 @@
 // A worker lays the chart out, so a smooth page proves nothing: a frame is timed from the gesture until
 // the chart has been painted anew. Scrubbing paints nothing, and is timed from one frame to the next.
 
-import { finished, test } from "../app/e2e/harness.js";
+import { benchmark, finished } from "../app/e2e/harness.js";
 import { browserTime, large, ms, processorTime, quantile, watchPauses } from "./measure.js";
 
 const FRAMES = 120;
@@ -44,7 +44,7 @@ function gesture(canvas, { wheel, frames }) {
 
 for (const scheduler of ["hadoop", "workqueue"]) {
   // Under hadoop nearly every map is local; under workqueue nearly every one has a transfer.
-  test(`2,000 hosts and 100,000 tasks under ${scheduler}`, async ({ page, context, visit }) => {
+  benchmark(`2,000 hosts and 100,000 tasks under ${scheduler}`, async ({ page, context, visit }) => {
     context.setDefaultTimeout(600_000);
     await visit({ scenario: { ...large, scheduler } });
     const longestPause = await watchPauses(page);

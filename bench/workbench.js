@@ -4,7 +4,7 @@
 // "cpu" is the page's own processor time, which other work on the machine hardly affects.
 
 import { button, drawingArea, tab } from "../app/e2e/drawing.js";
-import { finished, test } from "../app/e2e/harness.js";
+import { benchmark, finished } from "../app/e2e/harness.js";
 import { large, ms, processorTime, quantile, watchPauses } from "./measure.js";
 
 const FRAMES = 120;
@@ -37,7 +37,7 @@ const animate = (page, { zoom = 0, pan = 0, scrub = false }) =>
       { zoom, pan, scrub, frames: FRAMES },
     );
 
-test("2,000 hosts and 100,000 tasks", async ({ page, context, visit }) => {
+benchmark("2,000 hosts and 100,000 tasks", async ({ page, context, visit }) => {
   context.setDefaultTimeout(300_000);
   await visit({ scenario: large });
   const longestPause = await watchPauses(page);
@@ -66,7 +66,7 @@ test("2,000 hosts and 100,000 tasks", async ({ page, context, visit }) => {
 });
 
 for (const example of ["three-racks", "rack-loss", "small-jobs", "grid-disjointed"]) {
-  test(`an edit to ${example}`, async ({ page, visit }) => {
+  benchmark(`an edit to ${example}`, async ({ page, visit }) => {
     await visit({ example });
     await finished(page);
     const times = [];

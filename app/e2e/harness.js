@@ -17,7 +17,8 @@ export const WIDE = { width: 1440, height: 900 };
 export const PHONE = { width: 375, height: 740 };
 
 // A test's page is gone before optimising its code would pay, and that is a third of the cost of loading it.
-const OPTIMISE_LATE = "--js-flags=--wasm-tiering-budget=400000000";
+// Pages of one process share compiled code.
+let flags = ["--js-flags=--wasm-tiering-budget=400000000", "--process-per-site"];
 
 let browser, common;
 const sites = [];
@@ -34,7 +35,7 @@ async function newSite() {
 }
 
 async function newContext(options) {
-  browser ??= launch(OPTIMISE_LATE, "--process-per-site");
+  browser ??= launch(...flags);
   const context = await (await browser).newContext({ viewport: WIDE, serviceWorkers: "block", ...options });
   context.setDefaultTimeout(Number(process.env.PATIENCE ?? 30) * 1000);
   const problems = watch(context);
@@ -79,6 +80,12 @@ export function test(name, ...rest) {
     }
     assert.deepEqual(problems, []);
   });
+}
+
+/** Like test, in a browser that is set up as a user's is. */
+export function benchmark(name, body) {
+  flags = [];
+  test(name, { viewport: WIDE }, body);
 }
 
 function watch(context) {
