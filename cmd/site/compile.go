@@ -4,7 +4,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -55,8 +54,11 @@ func compilerFlags() []string {
 func (s site) compile() error {
 	var group errgroup.Group
 	// One command compiles once what the programs share. -s and -w leave out what only a debugger reads.
-	output := []string{"-ldflags=-s -w", "-o", buildFolder + "/wasm/", "./wasm/ui", "./wasm/worker"}
-	build := exec.Command("go", slices.Concat([]string{"build"}, compilerFlags(), output)...)
+	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", buildFolder+"/wasm/")
+	build.Args = append(build.Args, compilerFlags()...)
+	for _, source := range programs {
+		build.Args = append(build.Args, "./"+source)
+	}
 	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 	build.Stderr = os.Stderr
 	group.Go(build.Run)
