@@ -18,7 +18,6 @@ const cases = [
 ];
 
 benchmark("cancelling", async ({ page, site, t }) => {
-  site.files["empty.html"] = '<!doctype html><link rel="icon" href="data:,">';
   await page.goto(`${site.url}empty.html`);
   const processor = await browserTime(page);
   for (const [scheduler, scenario] of cases) {

@@ -29,8 +29,7 @@ async function measure({ url, solver, joint }) {
 }
 
 benchmark("joint assignment in the browser", async ({ page, site }) => {
-  site.files["blank.html"] = '<!doctype html><link rel="icon" href="data:,">';
-  await page.goto(`${site.url}blank.html`);
+  await page.goto(`${site.url}empty.html`);
   const rows = [];
   for (const { solver, generator, slots, servers } of problems) {
     const at = (blocks) => {

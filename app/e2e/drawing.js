@@ -24,6 +24,10 @@ export const button = (page, name) => page.getByRole("button", { name, exact: tr
 export const tab = (page, name) => page.getByRole("tab", { name, exact: true });
 export const inspector = (page) => page.getByRole("region", { name: "Selection" });
 
+/** Waits until the page has drawn what the last action changed. */
+export const rendered = (page) =>
+  page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+
 /** The texts on the picture, with their places in the window, once two frames have passed. */
 export const written = (page) =>
   drawingArea(page)
@@ -64,7 +68,7 @@ export async function drag(page, what, onto) {
 
 /** The scenario, as the Text tab shows it. */
 export async function scenarioOf(page) {
-  await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)))); // a tab just clicked
+  await rendered(page); // a tab that was just clicked is not yet selected
   const before = await page.getByRole("tab", { selected: true }).first().textContent();
   await tab(page, "Text").click();
   const scenario = await eventually(async () => JSON.parse(await page.getByLabel("Scenario as JSON").inputValue()));

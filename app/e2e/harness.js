@@ -46,7 +46,6 @@ async function newContext(options) {
 async function commonContext() {
   const { context, problems } = await newContext();
   const [site, holder] = [await newSite(), await context.newPage()];
-  site.files["empty.html"] = '<!doctype html><link rel="icon" href="data:,">';
   await holder.goto(`${site.url}empty.html`);
   await holder.evaluate(async () => void (window.program = await WebAssembly.compileStreaming(fetch("public/page.wasm"))));
   return { context, problems, release: () => Promise.all(context.pages().slice(1).map((page) => page.close())) };

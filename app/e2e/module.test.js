@@ -5,7 +5,6 @@ import { example, slow } from "./scenarios.js";
 
 /** Opens an empty page that has the module as `lab`, and that keeps each answer's text as `printed`. */
 async function openModule({ page, site }) {
-  site.files["empty.html"] = '<!doctype html><link rel="icon" href="data:,">';
   await page.goto(`${site.url}empty.html`);
   await page.evaluate(async () => {
     const { parse } = JSON;

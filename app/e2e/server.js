@@ -23,12 +23,12 @@ const TYPES = {
 };
 
 /**
- * Serves dist/. What is put in `files` is served in place of it, and `sent` lists each path and its bytes.
+ * Serves dist/ and empty.html. What is put in `files` is served in place of it, and `sent` lists each path and its bytes.
  * A path in `stalled` stops halfway until its promise resolves. With `asPages`, files are gzipped and may be kept for
  * ten minutes.
  */
 export async function serve({ asPages = false } = {}) {
-  const site = { files: {}, sent: [], stalled: {} };
+  const site = { files: { "empty.html": '<!doctype html><link rel="icon" href="data:,">' }, sent: [], stalled: {} };
   const server = createServer(async (request, response) => {
     const { pathname, search } = new URL(request.url, "http://localhost");
     const path = pathname.slice(PREFIX.length).replace(/(^|\/)$/, "$1index.html");

@@ -1,4 +1,4 @@
-import { drawingArea, button, click, drag, inspector, readPictures, scenarioOf, tab, where, written } from "./drawing.js";
+import { drawingArea, button, click, drag, inspector, readPictures, rendered, scenarioOf, tab, where, written } from "./drawing.js";
 import { accessible, address, assert, downloaded, eventually, finished, locality, PHONE, screenshot, test } from "./harness.js";
 import { example } from "./scenarios.js";
 import { nameField, rename, showsName } from "./storage.js";
@@ -51,7 +51,7 @@ test("the same is drawn with the keyboard alone", async ({ page, visit }) => {
   const press = async (...keys) => {
     for (const key of keys) {
       await page.keyboard.press(key);
-      await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+      await rendered(page);
     }
   };
   const tabTo = async (target, key = "Tab") => {
